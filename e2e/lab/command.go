@@ -1,0 +1,69 @@
+package lab
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+// commandTimeout turns a hang into a failure that names the command.
+const commandTimeout = 10 * time.Minute
+
+// Result is what a finished command left.
+type Result struct {
+	ExitCode       int
+	Stdout, Stderr string
+	// Output is both streams, in the order in which they arrived.
+	Output string
+}
+
+// Hooktrail runs `hooktrail ARGS` as a user. An exit status other than 0 is a result, not an error.
+func (c *Cluster) Hooktrail(ctx context.Context, user *User, args ...string) (Result, error) {
+	binary, err := c.Binary()
+	if err != nil {
+		return Result{}, err
+	}
+	return Run(command(ctx, user, binary, args...))
+}
+
+// command prepares a program that gets an interrupt when ctx ends, so that it can stop its own children.
+func command(ctx context.Context, user *User, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Env = user.Environ()
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 30 * time.Second
+	return cmd
+}
+
+// Run runs a command to its end and collects its output. An exit status other than 0 is a result, not an error.
+func Run(cmd *exec.Cmd) (Result, error) {
+	var stdout, stderr bytes.Buffer
+	var both sharedBuffer
+	cmd.Stdout, cmd.Stderr = io.MultiWriter(&stdout, &both), io.MultiWriter(&stderr, &both)
+	err := cmd.Run()
+	result := Result{
+		ExitCode: cmd.ProcessState.ExitCode(),
+		Stdout:   stdout.String(), Stderr: stderr.String(), Output: both.buffer.String(),
+	}
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		return result, fmt.Errorf("%s: %w\n%s", cmd, err, result.Output)
+	}
+	return result, nil
+}
+
+type sharedBuffer struct {
+	mu     sync.Mutex
+	buffer bytes.Buffer
+}
+
+func (b *sharedBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.buffer.Write(p)
+}

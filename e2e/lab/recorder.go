@@ -1,0 +1,53 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// StartRecorder runs `hooktrail serve --local` with extra flags, and returns once the API server calls its two
+// webhooks. After stopping it, call [Cluster.SyncWebhooks] to be sure that the API server no longer does.
+func (c *Cluster) StartRecorder(ctx context.Context, flags ...string) (*Process, error) {
+	binary, err := c.Binary()
+	if err != nil {
+		return nil, err
+	}
+	// A recorder that was killed leaves its configurations behind, so only newer ones count.
+	stale, err := c.recorderConfigurationVersions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	recorder, err := c.Spawn(nil, binary, append([]string{"serve", "--local"}, flags...)...)
+	if err != nil {
+		return nil, err
+	}
+	err = recorder.WaitFor(ctx, "the recorder's webhook configurations", func(ctx context.Context) error {
+		current, err := c.recorderConfigurationVersions(ctx)
+		if fresh := current.Difference(stale).Len(); err == nil && fresh < 2 {
+			return fmt.Errorf("%d of 2 are registered", fresh)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return recorder, c.SyncWebhooks(ctx)
+}
+
+func (c *Cluster) recorderConfigurationVersions(ctx context.Context) (sets.Set[string], error) {
+	list, err := c.configurations().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, err
+	}
+	versions := sets.New[string]()
+	for _, configuration := range list.Items {
+		if strings.Contains(configuration.Name, "hooktrail") {
+			versions.Insert(configuration.ResourceVersion)
+		}
+	}
+	return versions, nil
+}

@@ -1,0 +1,157 @@
+#!/usr/bin/env bash
+# Fetches the pinned programs that the tests, the demo and the linters need.
+#
+#   hack/tools.sh [cluster] [lint]
+#
+# They go into $HOOKTRAIL_TOOLS (default .tools): programs into bin/, and one Terraform plugin mirror for each
+# major version of the Kubernetes provider into providers/. HOOKTRAIL_TOOLS_FROM=conda|envtest picks the source.
+set -euo pipefail
+
+kubernetes=1.34.3
+envtest_kubernetes=1.34.1
+setup_envtest=v0.25.3
+etcd=3.4.16
+terraform=1.15.5
+opentofu=1.11.5
+helm=4.2.0
+provider_3=3.1.0
+provider_2=2.38.0
+kubectl_provider=2.1.3
+golangci_lint=2.12.2
+actionlint=1.7.12
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+tools=${HOOKTRAIL_TOOLS:-$root/.tools}
+mkdir -p "$tools/bin"
+tools=$(cd "$tools" && pwd)
+
+say() { echo "tools: $*" >&2; }
+fail() { say "$*"; exit 1; }
+
+first_on_path() {
+  local name
+  for name in "$@"; do
+    command -v "$name" && return
+  done
+  return 1
+}
+
+# link FOLDER PROGRAM...
+link() {
+  local folder=$1 program
+  shift
+  for program in "$@"; do
+    [[ -x $folder/$program ]] || fail "$program is missing from $folder"
+    ln -sf "$folder/$program" "$tools/bin/$program"
+  done
+}
+
+# mirror MAJOR TYPE VERSION FOLDER offers the provider in FOLDER as hashicorp/TYPE under both default registries.
+mirror() {
+  local registry target
+  for registry in registry.terraform.io registry.opentofu.org; do
+    target=$tools/providers/$1/$registry/hashicorp/$2/$3/$(go env GOHOSTOS)_$(go env GOHOSTARCH)
+    mkdir -p "$target"
+    ln -f "$4"/terraform-provider-"$2"* "$target/" 2>/dev/null || cp "$4"/terraform-provider-"$2"* "$target/"
+  done
+}
+
+# conda_prefix NAME PACKAGE...
+conda_prefix() {
+  local prefix=$tools/conda/$1
+  shift
+  rm -rf "$prefix"
+  "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2 ||
+    fail "conda-forge could not provide $*; HOOKTRAIL_TOOLS_FROM=envtest does without it"
+}
+
+cluster_from_conda() {
+  conda_prefix cluster "kubernetes-server=$kubernetes" "kubernetes-client=$kubernetes" "etcd=$etcd" \
+    "terraform=$terraform" "opentofu=$opentofu" "kubernetes-helm=$helm" \
+    "terraform-provider-kubernetes=$provider_3" "terraform-provider-kubectl=$kubectl_provider"
+  conda_prefix provider-2 --no-deps "terraform-provider-kubernetes=$provider_2"
+  link "$tools/conda/cluster/bin" etcd kube-apiserver kube-controller-manager kubectl helm terraform tofu
+
+  local plugins=plugins/registry.terraform.io/hashicorp major
+  mirror 3 kubernetes "$provider_3" "$tools/conda/cluster/$plugins/kubernetes/$provider_3"/*
+  mirror 2 kubernetes "$provider_2" "$tools/conda/provider-2/$plugins/kubernetes/$provider_2"/*
+  for major in 2 3; do
+    mirror "$major" kubectl "$kubectl_provider" "$tools/conda/cluster/$plugins/kubectl/$kubectl_provider"/*
+  done
+}
+
+# download_provider SOURCE VERSION has the user's Terraform fetch a provider, and prints its folder.
+download_provider() {
+  local folder=$tools/downloads/${1#*/}-$2
+  mkdir -p "$folder"
+  printf 'terraform {\n  required_providers {\n    %s = { source = "%s", version = "%s" }\n  }\n}\n' \
+    "${1#*/}" "$1" "$2" >"$folder/main.tf"
+  TF_DATA_DIR=.terraform "$own_terraform" -chdir="$folder" init -input=false >/dev/null ||
+    fail "$own_terraform could not fetch the provider $1 $2"
+  echo "$folder/.terraform/providers"/*/"$1/$2"/*_"$(go env GOHOSTARCH)"
+}
+
+cluster_from_envtest() {
+  own_terraform=$(first_on_path terraform tofu) ||
+    fail "neither terraform nor tofu is on PATH; install one, or install micromamba, which fetches everything"
+  GOBIN=$tools/bin go install "sigs.k8s.io/controller-runtime/tools/setup-envtest@$setup_envtest"
+  local folder major
+  folder=$("$tools/bin/setup-envtest" use "$envtest_kubernetes" --bin-dir "$tools/envtest" --print path \
+    ${ENVTEST_INDEX:+--index "$ENVTEST_INDEX"}) ||
+    fail "setup-envtest could not fetch etcd, kube-apiserver and kubectl $envtest_kubernetes"
+  link "$folder" etcd kube-apiserver kubectl
+
+  folder=$(download_provider hashicorp/kubernetes "$provider_3")
+  mirror 3 kubernetes "$provider_3" "$folder"
+  folder=$(download_provider hashicorp/kubernetes "$provider_2")
+  mirror 2 kubernetes "$provider_2" "$folder"
+  folder=$(download_provider alekc/kubectl "$kubectl_provider")
+  for major in 2 3; do
+    mirror "$major" kubectl "$kubectl_provider" "$folder"
+  done
+}
+
+lint_from_conda() {
+  conda_prefix lint "golangci-lint=$golangci_lint" "actionlint=$actionlint"
+  link "$tools/conda/lint/bin" golangci-lint actionlint
+}
+
+lint_from_envtest() {
+  rm -f "$tools/bin/golangci-lint" "$tools/bin/actionlint"
+  GOBIN=$tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_lint"
+  GOBIN=$tools/bin go install "github.com/rhysd/actionlint/cmd/actionlint@v$actionlint"
+}
+
+name_missing_programs() {
+  local program
+  for program in terraform tofu helm kube-controller-manager; do
+    [[ -x $tools/bin/$program ]] || command -v "$program" >/dev/null ||
+      say "$program is not on PATH: the demo runs without it, but the tests that need it fail"
+  done
+}
+
+command -v go >/dev/null || fail "go is not on PATH"
+conda=$(first_on_path micromamba mamba conda) && source=conda || source=envtest
+source=${HOOKTRAIL_TOOLS_FROM:-$source}
+case $source in
+  conda) [[ -n $conda ]] || fail "none of micromamba, mamba and conda is on PATH" ;;
+  envtest) ;;
+  *) fail "HOOKTRAIL_TOOLS_FROM is '$source'; want conda or envtest" ;;
+esac
+
+for group in "${@:-cluster}"; do
+  case $group in
+    cluster) pins="$kubernetes $envtest_kubernetes $etcd $terraform $opentofu $helm $provider_3 $provider_2 $kubectl_provider" ;;
+    lint) pins="$golangci_lint $actionlint" ;;
+    *) fail "unknown group '$group'; want cluster or lint" ;;
+  esac
+  # The links are absolute, so a folder that has moved is fetched again.
+  stamp="$source $tools $pins"
+  if [[ ! -f $tools/$group.pins || $(<"$tools/$group.pins") != "$stamp" ]]; then
+    say "fetching the $group programs into $tools"
+    [[ $group == lint ]] || rm -rf "$tools/providers"
+    "${group}_from_$source"
+    echo "$stamp" >"$tools/$group.pins"
+  fi
+  [[ $group == lint ]] || name_missing_programs
+done
