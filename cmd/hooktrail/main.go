@@ -1,0 +1,28 @@
+// Command hooktrail records what admission webhooks inject into Kubernetes
+// objects, and keeps those injections out of Terraform's plans.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+)
+
+// version is set by the linker in release builds.
+var version = "dev"
+
+// exitStatus ends the program with that status and no message.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	err := newRootCommand(os.Args).Execute()
+	if status, silent := errors.AsType[exitStatus](err); silent {
+		os.Exit(int(status))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "hooktrail:", err)
+		os.Exit(1)
+	}
+}

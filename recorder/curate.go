@@ -1,0 +1,55 @@
+package recorder
+
+import (
+	"slices"
+
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// forget returns the stored entries that the submitted record still has.
+// Anybody may ask: fewer entries hide less.
+func forget(stored []record.Entry, w Write, subject record.Subject) []record.Entry {
+	submitted, _ := readRecord(w.Admitted, subject)
+	wanted := map[string]bool{}
+	for _, e := range submitted.Entries {
+		wanted[e.ID()] = true
+	}
+	// An added element may stand in for a removed one; see listPins.removed.
+	unsettled := map[string]bool{}
+	for _, e := range stored {
+		if e.Op == record.Added && !wanted[e.ID()] {
+			unsettled[listOf(e)] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(stored), func(e record.Entry) bool {
+		return !wanted[e.ID()] || e.Op == record.Removed && listOf(e) != "" && unsettled[listOf(e)]
+	})
+}
+
+// listOf names the list whose element the entry addresses, or returns "".
+func listOf(e record.Entry) string {
+	if !e.Path.Last().IsElement() {
+		return ""
+	}
+	return e.Path[:len(e.Path)-1].String()
+}
+
+// adopted returns the submitted record's entries as inferred ones. They are
+// checked against the object like stored ones; a Secret's need any text as seal.
+func adopted(w Write, subject record.Subject) []record.Entry {
+	submitted, _ := readRecord(w.Admitted, record.SubjectOf(w.Admitted))
+	stored, _ := readRecord(w.Old, record.SubjectOf(w.Admitted))
+	var entries []record.Entry
+	for _, e := range submitted.Entries {
+		if slices.ContainsFunc(stored.Entries, func(old record.Entry) bool { return old.ID() == e.ID() }) {
+			continue
+		}
+		e.Evidence = record.Inferred
+		if record.IsSecretData(subject, e.Path) && e.Op != record.Removed {
+			_, value := record.NewLocator(w.Old).Locate(e.Path)
+			e.Digest, e.Seal = "", seal(w.Key, subject, e.Path, value)
+		}
+		entries = append(entries, e)
+	}
+	return entries
+}

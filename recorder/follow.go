@@ -1,0 +1,103 @@
+package recorder
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/ownership"
+)
+
+// follow takes the stored entries through the write's stages. It returns the
+// entries that describe the admitted object, and those that this write brought.
+func (r *Recorder) follow(w Write, who writer, subject record.Subject, stored []record.Entry) (entries, fresh []record.Entry) {
+	object := w.Admitted
+	old, submitted, admitted := Snapshot(w.Old, w.Key), w.Snapshot, Snapshot(object, w.Key)
+	if submitted == nil {
+		submitted = admitted
+	}
+	// Only metadata survives a write to /status, and only metadata has the same
+	// paths in every API version.
+	var untouched []record.Entry
+	otherVersion := subject.APIVersion != record.SubjectOf(object).APIVersion
+	if w.Old != nil && (w.Subresource != "" || otherVersion) {
+		submitted, admitted, object = withMetadata(old, submitted), withMetadata(old, admitted), withMetadata(w.Old, object)
+	}
+	if otherVersion {
+		outside := func(e record.Entry) bool { return e.Path[0].Field != "metadata" }
+		untouched = slices.DeleteFunc(slices.Clone(stored), func(e record.Entry) bool { return !outside(e) })
+		stored = slices.DeleteFunc(slices.Clone(stored), outside)
+	}
+
+	sent := submitted
+	if who.tracked {
+		sent = inference{applied: who.applies, builtIn: isBuiltIn(subject)}.withoutUnowned(old, submitted, ownership.ClaimOf(who.all...))
+	}
+	path := make(record.Path, 0, deepest+1)
+	pinned := pinEntries(stored, subject, w.Old, w.Key)
+	switch {
+	case who.isTerraform && len(stored) == 0:
+	case who.isTerraform:
+		author := terraform{typed: !who.applies, old: old, pinned: pinned}
+		pinned = stage{author}.advance(old, sent, pinned, path)
+		if w.Mark == record.MarkRelay {
+			releaseConfigured(pinned, who)
+		}
+	default:
+		pinned = stage{r.bystander(w, who, subject, old, sent)}.advance(old, sent, pinned, path)
+	}
+	additionsOnly := subject.IsSecret() && !who.isTerraform
+	if who.tracked {
+		pinned = stage{admission{record.Inferred, additionsOnly}}.advance(sent, submitted, pinned, path)
+	}
+	pinned = stage{admission{record.Observed, additionsOnly}}.advance(submitted, admitted, pinned, path)
+	if !otherVersion {
+		pinned = r.pinScaling(pinned, who, subject, object)
+	}
+
+	c := collector{subject: subject, key: w.Key}
+	c.collect(pinned, object, path)
+	entries = slices.Concat(c.entries, untouched)
+	slices.SortStableFunc(entries, byWorth)
+	return entries, c.fresh
+}
+
+func withMetadata(object, source map[string]any) map[string]any {
+	merged := maps.Clone(object)
+	merged["metadata"] = source["metadata"]
+	return merged
+}
+
+// admission is the author of what webhooks, plugins and policies do.
+type admission struct {
+	evidence record.Evidence
+	// additionsOnly is for others' writes to a Secret. Its entries cannot say what
+	// was replaced, so a reader would take a rewrite of drift for one of Terraform's value.
+	additionsOnly bool
+}
+
+func (a admission) vouch(c change) (record.Entry, bool) {
+	return record.Entry{By: record.Webhook, Evidence: a.evidence}, !a.additionsOnly || c.before == nil || c.pinned != nil
+}
+
+func (admission) drifts() bool { return false }
+
+// releaseConfigured unpins the labels and annotations that an apply through the
+// relay newly claims. The relay sends back only what Terraform owned already, so
+// these are in the configuration.
+func releaseConfigured(pinned *pins, who writer) {
+	var before []ownership.Manager
+	for _, m := range who.before {
+		if slices.ContainsFunc(who.terraform, func(own ownership.Manager) bool { return own.Name == m.Name }) {
+			before = append(before, m)
+		}
+	}
+	had, has := ownership.ClaimOf(before...).Field("metadata"), ownership.ClaimOf(who.terraform...).Field("metadata")
+	for _, field := range []string{"labels", "annotations"} {
+		if keys := pinned.field("metadata").field(field); keys != nil && !has.Field(field).Whole() {
+			maps.DeleteFunc(keys.fields, func(key string, p *pins) bool {
+				return p.isAdded() && has.Field(field).Field(key).Any() && !had.Field(field).Field(key).Any()
+			})
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package recorder
+
+import (
+	"slices"
+
+	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/ownership"
+)
+
+// inference finds what admission added where no snapshot shows it: before the
+// first webhook, or anywhere if the snapshot was lost. Every client owns what it
+// sent, so a new value without an owner came from admission.
+type inference struct {
+	// applied is true under server-side apply, where the API server's defaults have
+	// no owner either, so that scalars prove nothing.
+	applied bool
+	builtIn bool
+}
+
+func isBuiltIn(subject record.Subject) bool {
+	return slices.Contains([]string{"", "apps", "batch"}, subject.Group())
+}
+
+// openMaps are maps to which admission adds keys and the API server no defaults
+// that a configuration could rely on.
+var openMaps = []string{"labels", "annotations", "limits", "requests", "nodeSelector"}
+
+// withoutUnowned returns the submitted object as its client sent it.
+func (in inference) withoutUnowned(old, submitted map[string]any, claim ownership.Claim) map[string]any {
+	return in.object("", old, submitted, claim, 0)
+}
+
+func (in inference) value(field string, old, submitted any, claim ownership.Claim, depth int) any {
+	_, isObject := submitted.(map[string]any)
+	if in.builtIn && isObject && (field == "resources" || field == "securityContext" || field == "metadata") {
+		claim = claim.Opened() // The built-in kinds have no atomic maps of these names.
+	}
+	if claim.Whole() || depth >= deepest {
+		return submitted
+	}
+	switch v := submitted.(type) {
+	case map[string]any:
+		was, _ := old.(map[string]any)
+		if sent := in.object(field, was, v, claim, depth); len(sent) > 0 || len(v) == 0 || claim.Any() || old != nil {
+			return sent
+		}
+		return nil
+	case []any:
+		was, _ := old.([]any)
+		return in.list(field, was, v, claim, depth)
+	}
+	return submitted
+}
+
+func (in inference) object(field string, old, submitted map[string]any, claim ownership.Claim, depth int) map[string]any {
+	scalarsCount := !in.applied || slices.Contains(openMaps, field)
+	sent := make(map[string]any, len(submitted))
+	for name, value := range submitted {
+		child := claim.Field(name)
+		if _, isScalar := record.ScalarText(value); !isScalar {
+			value = in.value(name, old[name], value, child, depth+1)
+		} else if scalarsCount && !child.Any() {
+			value = old[name]
+		}
+		if value != nil {
+			sent[name] = value
+		}
+	}
+	return sent
+}
+
+func (in inference) list(field string, old, submitted []any, claim ownership.Claim, depth int) []any {
+	claims := claim.Elements(submitted)
+	sent := make([]any, 0, len(submitted))
+	for i, origin := range record.Align(old, submitted) {
+		var was any
+		if origin != record.NoIndex {
+			was = old[origin]
+		}
+		_, isObject := submitted[i].(map[string]any)
+		switch {
+		case claims[i].Any():
+			sent = append(sent, in.value("", was, submitted[i], claims[i], depth+1))
+		case in.applied && !isObject && field != "finalizers":
+			sent = append(sent, submitted[i])
+		case was != nil:
+			sent = append(sent, was)
+		}
+	}
+	return sent
+}

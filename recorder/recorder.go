@@ -1,0 +1,158 @@
+// Package recorder works out an object's record from one write. It does no I/O.
+//
+// A write takes the object through three stages: the writer's own change, what
+// was added before the first webhook, and what the webhooks did. The old
+// record's entries are pinned to the old object and follow their fields through
+// each stage. What is still pinned at the end is the new record.
+package recorder
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// Recorder applies one policy. It is safe for concurrent use.
+type Recorder struct {
+	policy Policy
+	rules  []rule
+}
+
+// New checks a policy and returns its recorder.
+func New(policy Policy) (*Recorder, error) {
+	rules, err := compileRules(policy)
+	if err != nil {
+		return nil, err
+	}
+	return &Recorder{policy: policy, rules: rules}, nil
+}
+
+// Write is one request as the last webhook sees it. Objects are JSON trees,
+// decoded alike, and are not modified.
+type Write struct {
+	// Old is the stored object, or nil on creation.
+	Old map[string]any
+	// Snapshot is what [Snapshot] returned to the first webhook, or nil if that was lost.
+	Snapshot map[string]any
+	// Admitted is the object after everybody else's webhooks.
+	Admitted map[string]any
+	// Size is the length of Admitted as JSON.
+	Size int
+
+	User   string
+	Groups []string
+	// FieldManager is the one in the request's options, if any.
+	FieldManager string
+	// Subresource is "" or "status".
+	Subresource string
+	// Mark is what the client put in metadata.selfLink.
+	Mark record.Mark
+	// Key digests Secret values. It must be the one given to [Snapshot].
+	Key []byte
+}
+
+// Result says what to store and what to report.
+type Result struct {
+	// Annotation is the value that the record annotation must have, or "" if it must be absent.
+	Annotation string
+	// Injected lists what this write brought, whether or not it is stored.
+	Injected []record.Entry
+	// Omitted counts entries for which the object has no room.
+	Omitted int
+	// Withheld is true if the record was left as it is for plain Terraform's sake.
+	Withheld bool
+	// Refused is true if the writer asked to adopt entries and may not.
+	Refused bool
+	// Damaged says why the stored record was not carried over, if it was unreadable.
+	Damaged error
+	// ClaimIn, unless it is [record.NoIndex], is the managedFields entry to whose
+	// annotations the record's key must be added. That tells later writes that
+	// the object's Terraform honours records, in a way that no plan shows.
+	ClaimIn int
+}
+
+// ErrNoMetadata means that the admitted object is not one that can hold a record.
+var ErrNoMetadata = errors.New("the object has no kind or no metadata")
+
+// Record returns the record that the admitted object should carry. A submitted
+// record counts for nothing unless the write is marked to forget or adopt.
+func (r *Recorder) Record(w Write) (Result, error) {
+	subject := record.SubjectOf(w.Admitted)
+	if _, hasMetadata := w.Admitted["metadata"].(map[string]any); !hasMetadata || subject.Kind == "" {
+		return Result{}, ErrNoMetadata
+	}
+	result := Result{ClaimIn: record.NoIndex}
+	stored, err := readRecord(w.Old, subject)
+	if errors.Is(err, record.ErrUnknownVersion) {
+		// During a rollback or a rolling upgrade, a later release's record is not ours to judge.
+		result.Annotation, result.Damaged = keepIfRoom(record.Text(w.Old), w), err
+		return result, nil
+	}
+	result.Damaged = err
+	who := r.identify(w, stored.Manager)
+	if isCopy(w.Admitted, subject) && stored.Version == 0 && !who.isTerraform {
+		// Removing it would only make the controller that copied it write again.
+		result.Annotation = record.Text(w.Admitted)
+		return result, nil
+	}
+
+	next := record.Record{Object: subject, Manager: who.unlistedManager}
+	if stored.Version != 0 {
+		next.Object = stored.Object
+		if who.isTerraform {
+			next.Object.APIVersion = subject.APIVersion
+		}
+	}
+	switch w.Mark {
+	case record.MarkForget:
+		if stored.Entries = forget(stored.Entries, w, subject); len(stored.Entries) == 0 {
+			return result, nil
+		}
+	case record.MarkAdopt:
+		if result.Refused = !r.policy.Adopters.include(w.User, w.Groups); !result.Refused {
+			stored.Entries = slices.Concat(stored.Entries, adopted(w, next.Object))
+		}
+	}
+	next.Entries, result.Injected = r.follow(w, who, next.Object, stored.Entries)
+
+	adopting := w.Mark == record.MarkAdopt && !result.Refused
+	switch r.storage(w, who, subject, stored.Version != 0 || adopting) {
+	case storeNothing:
+		result.Withheld = len(next.Entries) > 0
+	case storeOld:
+		result.Annotation = keepIfRoom(record.Text(w.Old), w)
+		result.Withheld = len(result.Injected) > 0
+	case storeNew:
+		if !who.isTerraform {
+			next.Omitted = stored.Omitted
+		}
+		result.Annotation, result.Omitted, err = encodeWithin(next, room(w))
+		result.ClaimIn = who.claimIndex(w)
+		return result, err
+	}
+	return result, nil
+}
+
+// readRecord returns the object's own record, or the zero value.
+func readRecord(object map[string]any, subject record.Subject) (record.Record, error) {
+	text := record.Text(object)
+	if text == "" {
+		return record.Record{}, nil
+	}
+	r, err := record.Decode(text)
+	if err != nil || !r.IsAbout(subject) {
+		return record.Record{}, err
+	}
+	return r, nil
+}
+
+// isCopy reports whether the object carries the record of another kind of object.
+func isCopy(object map[string]any, subject record.Subject) bool {
+	text := record.Text(object)
+	if text == "" {
+		return false
+	}
+	r, err := record.Decode(text)
+	return err == nil && r.Object.Kind != subject.Kind
+}

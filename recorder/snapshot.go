@@ -1,0 +1,91 @@
+package recorder
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"strings"
+
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// revisionAnnotation is the Deployment controller's counter. Recording it would
+// put a record on every Deployment; readers know it by name.
+const revisionAnnotation = "deployment.kubernetes.io/revision"
+
+// Snapshot returns the part of an object that can be recorded, in a form fit to
+// travel with the request: long strings are abridged, and a Secret's data and
+// annotations are replaced by digests under key.
+func Snapshot(object map[string]any, key []byte) map[string]any {
+	snapshot := make(map[string]any, len(object))
+	for name, value := range object {
+		if value != nil && name != "apiVersion" && name != "kind" && name != "metadata" && name != "status" {
+			snapshot[name] = abridge(value)
+		}
+	}
+	whole, _ := object["metadata"].(map[string]any)
+	metadata := map[string]any{}
+	for _, name := range []string{"labels", "annotations", "finalizers", "ownerReferences"} {
+		if whole[name] != nil {
+			metadata[name] = abridge(whole[name])
+		}
+	}
+	snapshot["metadata"] = metadata
+	annotations, _ := metadata["annotations"].(map[string]any)
+	delete(annotations, record.Annotation)
+	delete(annotations, revisionAnnotation)
+
+	if record.SubjectOf(object).IsSecret() {
+		for _, field := range []any{snapshot["data"], snapshot["stringData"], annotations} {
+			values, _ := field.(map[string]any)
+			for name, value := range values {
+				text, _ := record.ScalarText(value)
+				values[name] = keyedDigest(key, "snapshot", text)
+			}
+		}
+	}
+	return snapshot
+}
+
+// abridge copies a tree without its null fields.
+func abridge(value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		object := make(map[string]any, len(v))
+		for name, child := range v {
+			if child != nil {
+				object[name] = abridge(child)
+			}
+		}
+		return object
+	case []any:
+		list := make([]any, len(v))
+		for i, element := range v {
+			list[i] = abridge(element)
+		}
+		return list
+	case string:
+		if short := record.Abridge(v); short != v {
+			return short
+		}
+	}
+	return value
+}
+
+func keyedDigest(key []byte, parts ...string) string {
+	const length = 12
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(strings.Join(parts, "\x00")))
+	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:length])
+}
+
+// seal digests a Secret's value so that nobody without the key can test a
+// guess. It is bound to the Secret and path, or else anybody who may write some
+// other Secret could have their guesses sealed.
+func seal(key []byte, subject record.Subject, path record.Path, value any) string {
+	text, _ := record.ScalarText(value)
+	return sealPrefix(key) + keyedDigest(key, "seal", subject.String(), path.String(), text)
+}
+
+// sealPrefix tells seals of this key from those that can no longer be checked.
+func sealPrefix(key []byte) string { return keyedDigest(key, "id")[:4] + "." }

@@ -1,0 +1,255 @@
+package recorder
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// deepest is the nesting past which a value is treated as one piece.
+const deepest = 64
+
+// change is one difference that a stage found.
+type change struct {
+	path          record.Path
+	before, after any
+	// pinned is the entry that described before, if any.
+	pinned *pin
+}
+
+// author is whoever made the changes of one stage.
+type author interface {
+	// vouch returns the entry, with only its source filled in, under which a change
+	// is recorded. An Op in it overrides the one that follows from the change.
+	vouch(c change) (record.Entry, bool)
+	// drifts reports whether changes that are not recorded are drift.
+	drifts() bool
+}
+
+// stage moves pins from one version of an object to the next.
+type stage struct{ author }
+
+func (s stage) advance(before, after any, p *pins, path record.Path) *pins {
+	if p != nil && p.drift != nil && before == nil && !same(after, p.drift.value) {
+		p = nil // What somebody deleted, a webhook is free to put there.
+	}
+	if len(path) < deepest && (p == nil || p.entry == nil && p.drift == nil) {
+		if was, is, ok := both[map[string]any](before, after); ok && (len(was)+len(is) > 0 || isMetadata(path)) {
+			return s.advanceObject(was, is, p, path)
+		}
+		if was, is, ok := both[[]any](before, after); ok {
+			return s.advanceList(was, is, p, path)
+		}
+	}
+	return s.advanceValue(before, after, p, path)
+}
+
+// both converts two values, of which one may be absent, to a container type.
+func both[T any](before, after any) (was, is T, ok bool) {
+	was, wasOK := before.(T)
+	is, isOK := after.(T)
+	return was, is, wasOK && (isOK || after == nil) || isOK && before == nil
+}
+
+// isMetadata reports whether the path leads to a map that means the same empty as absent.
+func isMetadata(path record.Path) bool {
+	return len(path) == 0 || slices.Contains([]string{"metadata", "labels", "annotations", "data"}, path.Last().Field)
+}
+
+// same compares trees whose numbers may have been decoded into different types.
+func same(a, b any) bool {
+	switch x := a.(type) {
+	case map[string]any:
+		y, isObject := b.(map[string]any)
+		if !isObject || len(x) != len(y) {
+			return false
+		}
+		for name, value := range x {
+			if !same(value, y[name]) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		y, isList := b.([]any)
+		return isList && slices.EqualFunc(x, y, same)
+	case string, bool, nil:
+		return a == b
+	}
+	first, _ := record.ScalarText(a)
+	second, _ := record.ScalarText(b)
+	return first == second && reflect.TypeOf(b) != reflect.TypeFor[string]()
+}
+
+// advanceValue handles a value that is recorded in one piece.
+func (s stage) advanceValue(before, after any, p *pins, path record.Path) *pins {
+	if same(before, after) {
+		return p
+	}
+	if p != nil && p.drift != nil {
+		if same(after, p.drift.value) {
+			return p.drift.pins
+		}
+		return p
+	}
+	c := change{path: path, before: before, after: after}
+	if p != nil {
+		c.pinned = p.entry
+	}
+	e, vouched := s.vouch(c)
+	switch {
+	case !vouched && s.drifts():
+		return &pins{drift: &drift{value: before, pins: p}}
+	case !vouched:
+		return nil
+	}
+	if e.Op == record.Added || p.isAdded() || before == nil && c.pinned == nil {
+		if e.Op = record.Added; after == nil {
+			return nil
+		}
+		return &pins{entry: &pin{Entry: e, fresh: true}}
+	}
+	if c.pinned != nil {
+		e.Was, e.WasFields = c.pinned.Was, c.pinned.WasFields
+	} else {
+		e.Was, e.WasFields = record.Sum(before), record.FieldsOf(before)
+	}
+	if e.Op = record.Removed; after != nil {
+		if e.Op = record.Changed; record.Sum(after) == e.Was {
+			return nil
+		}
+	}
+	return &pins{entry: &pin{Entry: e, fresh: true}}
+}
+
+func (s stage) advanceObject(before, after map[string]any, p *pins, path record.Path) *pins {
+	var next *pins
+	blanked := false
+	visit := func(name string) {
+		was, is, pinned := before[name], after[name], p.field(name)
+		child := s.advance(was, is, pinned, append(path, record.Step{Field: name}))
+		if child == nil {
+			return
+		}
+		if next == nil {
+			next = &pins{fields: map[string]*pins{}}
+		}
+		next.fields[name] = child
+		blanked = blanked || child.drift != nil && pinned.isAdded() && is == false
+	}
+	for name := range after {
+		visit(name)
+	}
+	for name := range before {
+		if after[name] == nil {
+			visit(name)
+		}
+	}
+	if p != nil {
+		for name := range p.fields {
+			if before[name] == nil && after[name] == nil {
+				visit(name)
+			}
+		}
+	}
+	if blanked {
+		// A typed resource shows false as it shows no value, so an injected true that
+		// somebody turned off can only show through the block that holds it.
+		return &pins{drift: &drift{value: before, pins: p}}
+	}
+	return next
+}
+
+func (s stage) advanceList(before, after []any, p *pins, path record.Path) *pins {
+	if slices.EqualFunc(before, after, same) {
+		return p
+	}
+	old := p.list()
+	next := listPins{elements: map[int]*pins{}, removed: old.removed}
+	origins, steps := record.Align(before, after), readableSteps(after, path)
+	lostAddition := false
+	for i, origin := range origins {
+		var child *pins
+		if at := append(path, steps[i]); origin == record.NoIndex {
+			child = s.advanceValue(nil, after[i], nil, at)
+			if child == nil {
+				next.removed = withoutElement(next.removed, after[i], steps[i])
+			}
+		} else {
+			child = s.advance(before[origin], after[i], old.elements[origin], at)
+			lostAddition = lostAddition || old.elements[origin].isAdded() && !child.isAdded()
+		}
+		if child != nil {
+			next.elements[i] = child
+		}
+	}
+	var removed []*pin
+	if gone := record.Unpaired(origins, len(before)); len(gone) > 0 {
+		oldSteps := record.Steps(before)
+		for _, i := range gone {
+			child := s.advanceValue(before[i], nil, old.elements[i], append(path, oldSteps[i]))
+			lostAddition = lostAddition || old.elements[i].isAdded()
+			if child != nil && child.entry != nil && child.entry.Op == record.Removed {
+				child.entry.step = oldSteps[i]
+				removed = append(removed, child.entry)
+			}
+		}
+	}
+	if lostAddition {
+		next.removed = nil
+	}
+	next.removed = slices.Concat(next.removed, removed)
+	next.order, next.orderDrift = s.advanceOrder(before, after, origins, old, next, path)
+	return &pins{listPins: next}
+}
+
+// withoutElement drops the removal of an element that Terraform submits again.
+func withoutElement(removed []*pin, element any, step record.Step) []*pin {
+	if len(removed) == 0 {
+		return nil
+	}
+	sum := record.Sum(element)
+	return slices.DeleteFunc(slices.Clone(removed), func(p *pin) bool { return p.step == step || p.Was == sum })
+}
+
+// advanceOrder follows the order of the elements that nobody injected.
+func (s stage) advanceOrder(before, after []any, origins []int, old, next listPins, path record.Path) (*pin, *orderDrift) {
+	var kept []int
+	for i, origin := range origins {
+		if origin != record.NoIndex && !next.elements[i].isAdded() {
+			kept = append(kept, i)
+		}
+	}
+	byOrigin := func(a, b int) int { return cmp.Compare(origins[a], origins[b]) }
+	moved := !slices.IsSortedFunc(kept, byOrigin)
+	if !moved && old.order == nil && old.orderDrift == nil {
+		return nil, nil
+	}
+	was, is := record.OrderSum(old.own(before)), record.OrderSum(next.own(after))
+	switch {
+	case old.orderDrift != nil && is == old.orderDrift.sum:
+		return old.orderDrift.order, nil
+	case old.orderDrift != nil || was == is:
+		return old.order, old.orderDrift
+	}
+	e, vouched := s.vouch(change{path: path, before: before, after: after, pinned: old.order})
+	switch {
+	case !vouched && s.drifts():
+		return nil, &orderDrift{sum: was, order: old.order}
+	case !vouched || !moved:
+		return nil, nil
+	case old.order != nil:
+		e.Was = old.order.Was
+	default:
+		slices.SortFunc(kept, byOrigin)
+		submitted := make([]any, len(kept))
+		for n, i := range kept {
+			submitted[n] = after[i]
+		}
+		e.Was = record.OrderSum(submitted)
+	}
+	e.Op = record.Reordered
+	return &pin{Entry: e, fresh: true}, nil
+}

@@ -1,0 +1,113 @@
+package recorder
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/ownership"
+)
+
+// writer is what can be known about who made a write.
+type writer struct {
+	isTerraform bool
+	// applies is true if Terraform used server-side apply.
+	applies bool
+	// tracked is true if managedFields provably reflects this write of Terraform's.
+	tracked bool
+	// unlistedManager is a manager that the relay has shown to be Terraform's.
+	unlistedManager string
+
+	all, before []ownership.Manager
+	// terraform are the managers in all that are Terraform's.
+	terraform []ownership.Manager
+}
+
+func (r *Recorder) identify(w Write, unlistedManager string) writer {
+	who := writer{all: ownership.Managers(w.Admitted), before: ownership.Managers(w.Old), unlistedManager: unlistedManager}
+	if w.Mark == record.MarkRelay {
+		who.unlistedManager = ""
+		if !slices.Contains(r.policy.Managers, w.FieldManager) {
+			who.unlistedManager = w.FieldManager
+		}
+	}
+	for _, m := range who.all {
+		if r.isTerraform(who, m.Name) && m.Subresource == "" {
+			who.terraform = append(who.terraform, m)
+		}
+	}
+	if w.Subresource != "" || w.FieldManager != "" && !r.isTerraform(who, w.FieldManager) {
+		return who
+	}
+
+	// Typed resources name no manager in the request, so their writes show only in managedFields.
+	var own []ownership.Manager
+	for _, m := range who.terraform {
+		if m.Name == w.FieldManager || w.FieldManager == "" && !m.Applied {
+			own = append(own, m)
+			who.tracked = who.tracked || advanced(m, who.before)
+		}
+	}
+	who.applies = w.FieldManager != "" && (len(own) == 0 || slices.ContainsFunc(own, func(m ownership.Manager) bool { return m.Applied }))
+	who.isTerraform = w.FieldManager != "" || who.tracked
+	if !who.isTerraform && w.Snapshot != nil && w.Old != nil && len(own) > 0 {
+		who.isTerraform = ownsAChange(Snapshot(w.Old, w.Key), w.Snapshot, ownership.ClaimOf(own...))
+	}
+	return who
+}
+
+func (r *Recorder) isTerraform(who writer, manager string) bool {
+	return manager != "" && (manager == who.unlistedManager || slices.Contains(r.policy.Managers, manager))
+}
+
+// advanced reports whether this write made the entry, moved its time or gave it
+// fields. Losing fields is no sign: other writers take them.
+func advanced(m ownership.Manager, before []ownership.Manager) bool {
+	i := slices.IndexFunc(before, func(old ownership.Manager) bool {
+		return old.Name == m.Name && old.Applied == m.Applied && old.Subresource == m.Subresource
+	})
+	return i < 0 || cmp.Less(before[i].Time, m.Time) || gained(before[i].Fields, m.Fields)
+}
+
+func gained(before, after map[string]any) bool {
+	for name, child := range after {
+		had, found := before[name].(map[string]any)
+		if has, _ := child.(map[string]any); !found || gained(had, has) {
+			return true
+		}
+	}
+	return false
+}
+
+// ownsAChange reports whether the claim covers a value that differs from before.
+// Whoever changes a value becomes its owner, so this names the writer even when
+// the entry's time, which counts whole seconds, has not moved.
+func ownsAChange(before, after any, claim ownership.Claim) bool {
+	if !claim.Any() {
+		return false
+	}
+	if claim.Whole() {
+		// A container that was sent empty is owned, but what others put into it is not.
+		_, isObject := after.(map[string]any)
+		return !isObject && !reflect.DeepEqual(before, after)
+	}
+	switch now := after.(type) {
+	case map[string]any:
+		was, _ := before.(map[string]any)
+		for name, value := range now {
+			if ownsAChange(was[name], value, claim.Field(name)) {
+				return true
+			}
+		}
+	case []any:
+		was, _ := before.([]any)
+		claims := claim.Elements(now)
+		for i, origin := range record.Align(was, now) {
+			if origin != record.NoIndex && ownsAChange(was[origin], now[i], claims[i]) {
+				return true
+			}
+		}
+	}
+	return false
+}
