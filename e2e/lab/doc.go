@@ -18,7 +18,8 @@
 //	plan, _ := workspace.Plain(ctx, "plan", "-detailed-exitcode") // plan.ExitCode == 2
 //	cluster.Person.Kubectl(ctx, "-n", "shop", "label", "configmap/app", "by=hand")
 //
-// A test package shares one cluster through [Main], and gives each test its own namespace.
+// A test package shares one cluster through [Main], and gives each test its own namespace. A test that needs a
+// cluster to itself calls [StartForTest].
 //
 // # Environment
 //

@@ -50,3 +50,33 @@ func Main(tests interface{ Run() int }, options Options, setUp func(context.Cont
 	}
 	return status
 }
+
+// T is the part of testing.TB that [StartForTest] needs.
+type T interface {
+	Cleanup(func())
+	Context() context.Context
+	Error(args ...any)
+	Failed() bool
+	Fatal(args ...any)
+	Helper()
+	Log(args ...any)
+}
+
+// StartForTest starts a cluster that lasts as long as one test and its subtests.
+func StartForTest(t T, options Options) *Cluster {
+	t.Helper()
+	cluster, err := Start(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if t.Failed() {
+			cluster.KeepDir()
+			t.Log("logs and transcripts:", cluster.Dir)
+		}
+		if err := cluster.Stop(); err != nil {
+			t.Error("stopping the cluster:", err)
+		}
+	})
+	return cluster
+}

@@ -1,0 +1,147 @@
+package scenario
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/hooktrail/hooktrail/e2e/lab"
+)
+
+const preamble = `terraform {
+  required_providers {
+    kubernetes = { source = "hashicorp/kubernetes" }
+    %s
+  }
+}
+variable "ns" { type = string }
+variable "v" { default = "1" }
+`
+
+// Setting says where and with what a scenario is played.
+type Setting struct {
+	// Namespace is var.ns. Plays that share a cluster need different ones.
+	Namespace string
+	CLI       lab.CLI
+	Provider  lab.Provider
+}
+
+// Play is one scenario in its own namespace and working directory.
+type Play struct {
+	scenario  *Scenario
+	cluster   *lab.Cluster
+	namespace string
+	workspace *lab.Workspace
+	output    string
+
+	mu sync.Mutex
+	// edits holds each webhook's present edits, which steps replace while the webhooks read them.
+	edits [][]Edit
+}
+
+// SetUp makes everything that precedes the scenario's steps. If the scenario is AppliedBeforeInstall, that includes
+// a plain apply, and the caller starts the recorder only afterwards.
+func (s *Scenario) SetUp(ctx context.Context, cluster *lab.Cluster, setting Setting) (*Play, error) {
+	p := &Play{scenario: s, cluster: cluster, namespace: setting.Namespace}
+	if err := p.createObjects(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.addWebhooks(ctx); err != nil {
+		return nil, err
+	}
+	var kubectlProvider string
+	if strings.Contains(s.Terraform, "kubectl_") {
+		kubectlProvider = `kubectl = { source = "hashicorp/kubectl" }`
+	}
+	var err error
+	p.workspace, err = cluster.NewWorkspace(ctx, lab.WorkspaceOptions{
+		Name:     p.namespace,
+		Config:   fmt.Sprintf(preamble, kubectlProvider) + s.Terraform,
+		CLI:      setting.CLI,
+		Provider: setting.Provider,
+		Env:      []string{"TF_VAR_ns=" + p.namespace},
+	})
+	if err == nil && s.AppliedBeforeInstall {
+		err = p.step(ctx, Step{Apply: "ok", Stock: true})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Play) createObjects(ctx context.Context) error {
+	if !p.scenario.CreatesNamespace {
+		if err := p.cluster.CreateNamespace(ctx, p.namespace); err != nil {
+			return err
+		}
+	}
+	for _, object := range p.scenario.Existing {
+		manifest, err := json.Marshal(object)
+		if err != nil {
+			return err
+		}
+		if _, err := p.cluster.Person.KubectlWithInput(ctx, string(manifest), "-n", p.namespace, "create", "-f", "-"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Play) addWebhooks(ctx context.Context) error {
+	for i, hook := range p.scenario.Webhooks {
+		p.mu.Lock()
+		p.edits = append(p.edits, hook.Edits)
+		p.mu.Unlock()
+		err := p.cluster.AddWebhook(ctx, lab.Webhook{
+			Name:         p.webhookName(i),
+			Namespace:    p.namespace,
+			Resources:    hook.Resources,
+			Operations:   hook.Operations,
+			Reinvocation: hook.Reinvocation,
+			CoarsePatch:  true,
+			Edit: func(object *unstructured.Unstructured, _ *admissionv1.AdmissionRequest) error {
+				return p.mutate(i, object.Object)
+			},
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Play) webhookName(i int) string { return fmt.Sprintf("%s-%d", p.namespace, i) }
+
+func (p *Play) mutate(webhook int, object map[string]any) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, edit := range p.edits[webhook] {
+		if err := edit.apply(object); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Run takes the steps in order, and returns the first that falls short. It then removes the scenario's webhooks,
+// whose match conditions would slow every later write.
+func (p *Play) Run(ctx context.Context) error {
+	var errs []error
+	for i, step := range p.scenario.Steps {
+		if err := p.step(ctx, step); err != nil {
+			errs = append(errs, fmt.Errorf("step %d: %w", i+1, err))
+			break
+		}
+	}
+	for i := range p.scenario.Webhooks {
+		errs = append(errs, p.cluster.RemoveWebhook(ctx, p.webhookName(i)))
+	}
+	return errors.Join(errs...)
+}
