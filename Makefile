@@ -1,0 +1,86 @@
+# Further targets live in hack/*.mk. They extend `generate` and `verify` by adding prerequisites.
+
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+
+# A semantic version with a leading v: the nearest tag, or else the commit.
+ifndef VERSION
+VERSION := $(shell git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null || \
+	echo "v0.0.0-g$$(git rev-parse --short HEAD 2>/dev/null || echo 0)")
+endif
+
+HOOKTRAIL_TOOLS ?= $(CURDIR)/.tools
+export HOOKTRAIL_TOOLS
+TOOLS_BIN := $(abspath $(HOOKTRAIL_TOOLS))/bin
+export PATH := $(TOOLS_BIN):$(PATH)
+
+# Building, testing and linting share these settings, so the dependencies are compiled once.
+export CGO_ENABLED := 0
+override GOFLAGS := $(sort $(shell go env GOFLAGS) -trimpath)
+export GOFLAGS
+
+MODULES := . $(patsubst %/go.mod,./%,$(wildcard e2e/*/go.mod e2e/*/*/go.mod hack/*/go.mod))
+BINARY := $(CURDIR)/bin/hooktrail$(shell go env GOEXE)
+GO_BUILD = go build -ldflags '-s -w -X main.version=$(VERSION)'
+# `make lint` runs the whole of go vet; the part that go test adds would analyse every dependency once more.
+GO_TEST = go test -vet=off $(TESTFLAGS)
+
+.PHONY: help
+help: ## List the targets
+	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sort | awk -F ':.*## ' '{ printf "  %-20s %s\n", $$1, $$2 }'
+
+.PHONY: build
+build: ## Build bin/hooktrail
+	$(GO_BUILD) -o '$(BINARY)' ./cmd/hooktrail
+
+.PHONY: tools
+tools: ## Fetch the pinned control plane, Terraform, OpenTofu, Helm and providers
+	@hack/tools.sh cluster
+
+.PHONY: lint-tools
+lint-tools:
+	@hack/tools.sh lint
+
+.PHONY: demo
+demo: tools build ## Show a false diff and its cure on a throwaway cluster
+	@go build -o bin/ ./e2e/demo
+	@HOOKTRAIL_BINARY='$(BINARY)' bin/demo
+
+.PHONY: test
+test: test-unit test-e2e ## Run the unit and end-to-end tests
+
+.PHONY: test-unit
+test-unit: tools build ## Run the tests outside e2e/
+	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) $$(go list ./... | grep -v /e2e/)
+	for module in $(filter-out .,$(MODULES)); do (cd $$module && $(GO_TEST) ./...); done
+
+# Packages take turns, since two clusters starve each other on a small machine. -p 1 would also compile one package
+# at a time, so go list compiles them first.
+.PHONY: test-e2e
+test-e2e: tools build ## Run the tests in e2e/
+	@go list -deps -export -test ./e2e/... >/dev/null
+	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -p 1 -count 1 -timeout 30m ./e2e/...
+
+.PHONY: test-all-scenarios
+test-all-scenarios: tools build ## Play every scenario with both programs and both providers
+	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -count 1 -timeout 90m ./e2e/scenario -run TestScenarios -all
+
+.PHONY: lint
+lint: lint-tools ## Run go vet, golangci-lint and actionlint
+	for module in $(MODULES); do \
+		(cd $$module && go vet ./... && golangci-lint run --config '$(CURDIR)/.golangci.yml' ./...); \
+	done
+	actionlint .github/workflows/*.yml
+
+.PHONY: generate
+generate: ## Rewrite the generated files
+
+.PHONY: verify
+verify: verify-modules ## Fail if a generated file or a go.mod is stale
+
+.PHONY: verify-modules
+verify-modules:
+	for module in $(MODULES); do (cd $$module && go mod tidy -diff); done
+
+-include hack/*.mk
