@@ -95,12 +95,14 @@ func (c *Cluster) startControlPlane(context.Context) error {
 	etcd, server := &envtest.Etcd{}, c.env.ControlPlane.GetAPIServer()
 	c.env.ControlPlane.Etcd = etcd
 
-	var err error
-	if etcd.Path, err = Tool("etcd"); err != nil {
-		return err
-	}
-	if server.Path, err = Tool("kube-apiserver"); err != nil {
-		return err
+	for name, path := range map[string]*string{"etcd": &etcd.Path, "kube-apiserver": &server.Path} {
+		program, err := Tool(name)
+		if err != nil {
+			return err
+		}
+		if *path, err = c.tether(program); err != nil {
+			return err
+		}
 	}
 	log, err := os.Create(filepath.Join(c.Dir, "control-plane.log"))
 	if err != nil {

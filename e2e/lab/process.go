@@ -23,12 +23,16 @@ type Process struct {
 
 // Spawn starts a program in the Deployer's environment, with env (NAME=value) added.
 func (c *Cluster) Spawn(env []string, program string, args ...string) (*Process, error) {
+	tethered, err := c.tether(program)
+	if err != nil {
+		return nil, err
+	}
 	log, err := os.CreateTemp(c.Dir, filepath.Base(program)+"-*.log")
 	if err != nil {
 		return nil, err
 	}
 	defer log.Close()
-	cmd := exec.CommandContext(context.Background(), program, args...)
+	cmd := exec.CommandContext(context.Background(), tethered, args...)
 	cmd.Dir, cmd.Env = c.Dir, append(c.Deployer.Environ(), env...)
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
@@ -72,7 +76,7 @@ func (p *Process) Stop() error {
 	case <-p.exited:
 		return p.err
 	case <-time.After(patience):
-		return errors.Join(fmt.Errorf("%s ignored SIGTERM", p.cmd.Path), p.Kill())
+		return errors.Join(fmt.Errorf("%s ignored SIGTERM", filepath.Base(p.cmd.Path)), p.Kill())
 	}
 }
 
@@ -92,7 +96,7 @@ func (p *Process) WaitFor(ctx context.Context, what string, check func(context.C
 	go func() {
 		select {
 		case <-p.exited:
-			cancel(fmt.Errorf("%s ended with %s", p.cmd.Path, p.cmd.ProcessState))
+			cancel(fmt.Errorf("%s ended with %s", filepath.Base(p.cmd.Path), p.cmd.ProcessState))
 		case <-ctx.Done():
 		}
 	}()
