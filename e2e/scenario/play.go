@@ -45,6 +45,19 @@ type Play struct {
 	edits [][]Edit
 }
 
+// PlayFile plays one file with Terraform and provider 3, in a namespace named after it. The recorder must be running.
+func PlayFile(ctx context.Context, cluster *lab.Cluster, path string) error {
+	s, err := Load(path)
+	if err != nil {
+		return err
+	}
+	p, err := s.SetUp(ctx, cluster, Setting{Namespace: Name(path)})
+	if err != nil {
+		return err
+	}
+	return p.Run(ctx)
+}
+
 // SetUp makes everything that precedes the scenario's steps. If the scenario is AppliedBeforeInstall, that includes
 // a plain apply, and the caller starts the recorder only afterwards.
 func (s *Scenario) SetUp(ctx context.Context, cluster *lab.Cluster, setting Setting) (*Play, error) {

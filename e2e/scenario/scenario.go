@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	registrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -55,6 +57,9 @@ type Step struct {
 	Webhook *int   `json:"webhook"`
 	Edits   []Edit `json:"edits"`
 }
+
+// Name returns the name of the scenario in a file.
+func Name(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // Load reads a scenario file with [Parse].
 func Load(path string) (*Scenario, error) {

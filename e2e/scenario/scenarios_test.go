@@ -126,7 +126,7 @@ func load(t *testing.T) map[string]*scenario.Scenario {
 	}
 	scenarios := map[string]*scenario.Scenario{}
 	for _, path := range paths {
-		if scenarios[strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))], err = scenario.Load(path); err != nil {
+		if scenarios[scenario.Name(path)], err = scenario.Load(path); err != nil {
 			t.Fatal(err)
 		}
 	}
