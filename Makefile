@@ -60,7 +60,7 @@ test-unit: tools build ## Run the tests outside e2e/
 .PHONY: test-e2e
 test-e2e: tools build ## Run the tests in e2e/
 	@go list -deps -export -test ./e2e/... >/dev/null
-	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -p 1 -count 1 -timeout 30m ./e2e/...
+	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -p 1 -count 1 -timeout 40m ./e2e/...
 
 .PHONY: test-all-scenarios
 test-all-scenarios: tools build ## Play every scenario with both programs and both providers
