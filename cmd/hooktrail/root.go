@@ -31,6 +31,7 @@ func newRootCommand(commandLine []string) *cobra.Command {
 	root.SetArgs(args)
 
 	root.AddCommand(newVersionCommand())
+	root.AddCommand(newServeCommand())
 
 	return root
 }
