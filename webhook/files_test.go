@@ -1,0 +1,92 @@
+package webhook
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/hooktrail/hooktrail/recorder"
+)
+
+func fileWith(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func wantError(t *testing.T, err error, part string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), part) {
+		t.Errorf("got %v, want an error about %q", err, part)
+	}
+}
+
+func TestReadKeys(t *testing.T) {
+	keys, err := readKeys(fileWith(t, fmt.Sprintf("\ufeff%s\r\n\r\n  %s", testKey, otherKey)))
+	if err != nil || !reflect.DeepEqual(keys, [][]byte{testKey, otherKey}) {
+		t.Errorf("got %q, %v", keys, err)
+	}
+	_, err = readKeys(fileWith(t, "\n"))
+	wantError(t, err, "no key")
+	_, err = readKeys(fileWith(t, string(testKey)+"\nshort\n"))
+	wantError(t, err, "line 2")
+}
+
+func TestADerivedKeyKeepsItsPredecessor(t *testing.T) {
+	var ring keyring
+	var seen [][]byte
+	for range 3 {
+		certificate, err := selfSigned()
+		if err != nil {
+			t.Fatal(err)
+		}
+		// A renewal that keeps the private key must not push the previous key out.
+		for range 2 {
+			if err := ring.deriveFrom(certificate); err != nil {
+				t.Fatal(err)
+			}
+		}
+		seen = append(seen, ring.keys()[0])
+	}
+	if !reflect.DeepEqual(ring.keys(), [][]byte{seen[2], seen[1]}) || reflect.DeepEqual(seen[1], seen[2]) {
+		t.Errorf("after the keys %x the ring holds %x", seen, ring.keys())
+	}
+}
+
+func TestLoadPolicy(t *testing.T) {
+	ownRule := recorder.DefaultPolicy()
+	ownRule.Controllers = []recorder.Rule{{Users: []string{"u"}}}
+	noRules := recorder.Policy{Managers: []string{"m"}, Controllers: []recorder.Rule{}}
+	for text, wanted := range map[string]recorder.Policy{
+		"":                                       recorder.DefaultPolicy(),
+		"\ufeffcontrollers:\r\n- users: [u]\r\n": ownRule,
+		"managers: [m]\ncontrollers: []":         noRules,
+	} {
+		if got, err := LoadPolicy(fileWith(t, text)); err != nil || !reflect.DeepEqual(got, wanted) {
+			t.Errorf("%q gives %+v, %v", text, got, err)
+		}
+	}
+	for text, cause := range map[string]string{
+		"manager: [m]":             `unknown field "manager"`,
+		"managers: []":             "no field manager",
+		"controllers: [{name: x}]": "names no users",
+	} {
+		_, err := LoadPolicy(fileWith(t, text))
+		wantError(t, err, cause)
+	}
+}
+
+func TestLocalNeedsAnAPIServerOnThisMachine(t *testing.T) {
+	for _, host := range []string{"https://127.0.0.1:6443", "https://[::1]:6443", "localhost:8080"} {
+		want(t, host, requireLoopback(&rest.Config{Host: host}), nil)
+	}
+	wantError(t, requireLoopback(&rest.Config{Host: "https://cluster.invalid"}), "not on this machine")
+}
