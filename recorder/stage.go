@@ -39,7 +39,7 @@ func (s stage) advance(before, after any, p *pins, path record.Path) *pins {
 		if was, is, ok := both[map[string]any](before, after); ok && (len(was)+len(is) > 0 || isMetadata(path)) {
 			return s.advanceObject(was, is, p, path)
 		}
-		if was, is, ok := both[[]any](before, after); ok {
+		if was, is, ok := both[[]any](before, after); ok && (len(was)+len(is) > 0 || before != nil && after != nil) {
 			return s.advanceList(was, is, p, path)
 		}
 	}

@@ -1,0 +1,188 @@
+// Package relay stands between Terraform and a provider on the plugin protocol.
+// It hands three calls to an [Interceptor] and forwards the rest as raw bytes.
+package relay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net"
+	"strings"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/stats"
+	"google.golang.org/grpc/status"
+
+	"github.com/hooktrail/hooktrail/provider/internal/wire"
+)
+
+// Provider is the real provider behind one of Terraform's provider instances.
+type Provider interface {
+	Call(ctx context.Context, method string, request wire.Message) (wire.Message, error)
+	Schemas() (wire.Schemas, error)
+}
+
+// Interceptor answers [wire.Read], [wire.Plan] and [wire.Apply].
+type Interceptor func(ctx context.Context, provider Provider, method string, request wire.Message) (wire.Message, error)
+
+// Server serves one provider to Terraform.
+type Server struct {
+	pool      *pool
+	intercept Interceptor
+	grpc      *grpc.Server
+}
+
+// Start starts the provider and serves it on a Unix socket, whose folder must
+// be private: whoever connects can use the provider's credentials.
+func Start(ctx context.Context, socket string, upstream Upstream, intercept Interceptor) (*Server, error) {
+	pool, err := newPool(upstream)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "unix", socket)
+	if err != nil {
+		pool.close()
+		return nil, err
+	}
+	s := &Server{pool: pool, intercept: intercept}
+	s.grpc = grpc.NewServer(
+		grpc.ForceServerCodec(rawCodec{}), grpc.UnknownServiceHandler(s.handle), grpc.StatsHandler(connections{pool}),
+		grpc.MaxRecvMsgSize(math.MaxInt32), grpc.WaitForHandlers(true))
+	go s.grpc.Serve(listener) //nolint:errcheck // It ends with Close; Terraform reports any earlier end.
+	go pool.schemas()         //nolint:errcheck // The result is kept for Terraform's first call.
+	return s, nil
+}
+
+// ProtocolVersion returns the version that the provider, and so the relay, speaks.
+func (s *Server) ProtocolVersion() int { return s.pool.version }
+
+// Schemas returns the provider's schemas.
+func (s *Server) Schemas() (wire.Schemas, error) { return s.pool.schemas() }
+
+// Close ends every provider process that the server started.
+func (s *Server) Close() {
+	s.pool.close()
+	s.grpc.Stop()
+}
+
+func (s *Server) handle(_ any, stream grpc.ServerStream) error {
+	fullName, _ := grpc.MethodFromServerStream(stream)
+	method, isProviders := strings.CutPrefix(fullName, s.pool.service)
+	if !isProviders {
+		// The plugin system's own services would act on the process, which is not Terraform's to end.
+		return status.Error(codes.Unimplemented, fullName)
+	}
+	ctx := stream.Context()
+	i, _ := ctx.Value(instanceKey{}).(*instance)
+	var request, response wire.Message
+	err := stream.RecvMsg(&request)
+	if err != nil {
+		return err
+	}
+	switch method {
+	case wire.Read, wire.Plan, wire.Apply:
+		response, err = s.intercept(ctx, boundProvider{s.pool, i}, method, request)
+	case s.pool.dialect.schemas:
+		var schemas wire.Schemas
+		schemas, err = s.pool.schemas()
+		response = wire.Message(schemas)
+	case s.pool.dialect.configure:
+		response, err = s.pool.configure(ctx, i, request)
+	case s.pool.dialect.stop:
+		response, err = s.pool.stop(ctx, i, request)
+	default:
+		return s.forward(i, fullName, request, stream)
+	}
+	if err != nil {
+		return err
+	}
+	return stream.SendMsg(&response)
+}
+
+// forward passes on a call of any shape, from its first message on.
+func (s *Server) forward(i *instance, fullName string, first wire.Message, down grpc.ServerStream) error {
+	on, err := s.pool.acquire(down.Context(), i)
+	if err != nil {
+		return err
+	}
+	defer s.pool.release(on)
+	up, err := on.conn.NewStream(down.Context(), &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, fullName, grpc.ForceCodec(rawCodec{}))
+	if err != nil {
+		return err
+	}
+	go func() {
+		// A failure to send surfaces in the receiving loop.
+		for request := first; up.SendMsg(&request) == nil; {
+			if down.RecvMsg(&request) != nil {
+				_ = up.CloseSend()
+				return
+			}
+		}
+	}()
+	for {
+		var response wire.Message
+		if err = up.RecvMsg(&response); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err = down.SendMsg(&response); err != nil {
+			return err
+		}
+	}
+}
+
+type boundProvider struct {
+	pool     *pool
+	instance *instance
+}
+
+func (b boundProvider) Call(ctx context.Context, method string, request wire.Message) (wire.Message, error) {
+	return b.pool.call(ctx, b.instance, method, request)
+}
+
+func (b boundProvider) Schemas() (wire.Schemas, error) { return b.pool.schemas() }
+
+type instanceKey struct{}
+
+// connections ties an instance to each of Terraform's connections.
+type connections struct{ pool *pool }
+
+func (connections) TagConn(ctx context.Context, _ *stats.ConnTagInfo) context.Context {
+	return context.WithValue(ctx, instanceKey{}, &instance{})
+}
+
+func (c connections) HandleConn(ctx context.Context, event stats.ConnStats) {
+	if _, ended := event.(*stats.ConnEnd); ended {
+		c.pool.retire(func(i *instance) bool { return i == ctx.Value(instanceKey{}) })
+	}
+}
+
+func (connections) TagRPC(ctx context.Context, _ *stats.RPCTagInfo) context.Context { return ctx }
+
+func (connections) HandleRPC(context.Context, stats.RPCStats) {}
+
+// rawCodec leaves messages encoded.
+type rawCodec struct{}
+
+func (rawCodec) Name() string { return "proto" }
+
+func (rawCodec) Marshal(value any) ([]byte, error) {
+	message, isRaw := value.(*wire.Message)
+	if !isRaw {
+		return nil, fmt.Errorf("cannot send a %T", value)
+	}
+	return *message, nil
+}
+
+func (rawCodec) Unmarshal(data []byte, value any) error {
+	message, isRaw := value.(*wire.Message)
+	if !isRaw {
+		return fmt.Errorf("cannot receive a %T", value)
+	}
+	*message = data
+	return nil
+}

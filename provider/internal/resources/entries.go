@@ -1,0 +1,63 @@
+package resources
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/hooktrail/hooktrail/provider/internal/wire"
+	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/overlay"
+)
+
+// entriesOf returns the entries of the object's own record. It returns none for
+// a record that cannot be read, and says so on a refresh.
+func (c *call) entriesOf(text string, subject record.Subject) []record.Entry {
+	if text == "" {
+		return nil
+	}
+	r, err := record.Decode(text)
+	if c.method == wire.Read && err != nil {
+		c.warn("hooktrail hides nothing on "+subject.String(), fmt.Sprintf("Its annotation %s cannot be read: %v.", record.Annotation, err))
+	}
+	if err != nil || !r.IsAbout(subject) {
+		return nil
+	}
+	if c.method == wire.Read && r.Omitted > 0 {
+		c.warn("The record of "+subject.String()+" is incomplete",
+			fmt.Sprintf("The object has no room for %d of its entries, so those injected fields show as differences.", r.Omitted))
+	}
+	return r.Entries
+}
+
+func check(entries []record.Entry, object map[string]any, view record.View) []record.Finding {
+	return record.Record{Entries: entries}.Check(object, view)
+}
+
+func keepAll(overlay.Hidden) bool { return true }
+
+// refusesChange matches the API server's complaints about fields that cannot be updated.
+var refusesChange = regexp.MustCompile(`(?i)immutable|may not change|may not be changed|Forbidden: .*updates? `)
+
+// applyKeeping sends an update in which the hidden changes that keep accepts are
+// laid back on. For the rest it sends the configuration's values, so that admission
+// decides on them again. If the API server refuses that, because a field that was
+// rewritten at creation cannot change, it sends the update with everything kept.
+func (c *call) applyKeeping(hidden []overlay.Hidden, keep func(overlay.Hidden) bool,
+	request func(keep func(overlay.Hidden) bool) (wire.Message, error),
+) error {
+	send := func(keep func(overlay.Hidden) bool) error {
+		message, err := request(keep)
+		if err != nil {
+			return err
+		}
+		return c.forward(message)
+	}
+	if err := send(keep); err != nil || !refusesChange.MatchString(c.errors()) {
+		return err
+	}
+	if !slices.ContainsFunc(hidden, func(h overlay.Hidden) bool { return h.Op != record.Added && !keep(h) }) {
+		return nil
+	}
+	return send(func(h overlay.Hidden) bool { return h.Op != record.Added || keep(h) })
+}

@@ -1,0 +1,45 @@
+package typed
+
+import (
+	"maps"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// A Secret's one map of data is split over two attributes, by which of them the
+// configuration names a key in. Records hold no digests of these values, so
+// their differing encodings do not matter.
+const (
+	secretData       = "data"
+	secretBinaryData = "binary_data"
+)
+
+// foldSecret moves a Secret's binary_data into its data.
+func (m *Mapping) foldSecret(state cty.Value) cty.Value {
+	if m.Kind.Kind != "Secret" || state.IsNull() || len(Entries(state.GetAttr(secretBinaryData))) == 0 {
+		return state
+	}
+	data := Entries(state.GetAttr(secretData))
+	maps.Copy(data, Entries(state.GetAttr(secretBinaryData)))
+	return With(state, secretData, cty.MapVal(data))
+}
+
+// unfoldSecret moves the keys back that any source has in binary_data.
+func (m *Mapping) unfoldSecret(state cty.Value, sources []cty.Value) cty.Value {
+	if m.Kind.Kind != "Secret" {
+		return state
+	}
+	data, binary := Entries(state.GetAttr(secretData)), map[string]cty.Value{}
+	for _, source := range sources {
+		for key := range Entries(source.GetAttr(secretBinaryData)) {
+			if value, found := data[key]; found {
+				binary[key] = value
+				delete(data, key)
+			}
+		}
+	}
+	if len(binary) == 0 {
+		return state
+	}
+	return With(With(state, secretBinaryData, cty.MapVal(binary)), secretData, stringMap(data, sources[0].GetAttr(secretData)))
+}

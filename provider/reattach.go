@@ -1,0 +1,177 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/go-plugin"
+
+	"github.com/hooktrail/hooktrail/provider/internal/child"
+	"github.com/hooktrail/hooktrail/provider/internal/install"
+	"github.com/hooktrail/hooktrail/provider/internal/relay"
+	"github.com/hooktrail/hooktrail/provider/internal/resources"
+)
+
+// reattachVariable names the providers that Terraform finds running and does not start.
+const reattachVariable = "TF_REATTACH_PROVIDERS"
+
+// running is one provider in [reattachVariable].
+type running struct {
+	Protocol        plugin.Protocol
+	ProtocolVersion int
+	Pid             int
+	// Test keeps Terraform from killing the process.
+	Test bool
+	Addr struct{ Network, String string }
+}
+
+// relays are the servers of one run, and what Terraform must be told about them.
+type relays struct {
+	// folder is private and holds every socket.
+	folder    string
+	servers   []*relay.Server
+	providers map[string]running
+	log       io.WriteCloser
+}
+
+// startRelays puts a relay before each Kubernetes provider that Terraform would use in dir.
+func startRelays(ctx context.Context, dir string, messages io.Writer, newFilter func() *resources.Filter) (_ *relays, err error) {
+	r := &relays{providers: map[string]running{}}
+	if text := os.Getenv(reattachVariable); text != "" {
+		if err = json.Unmarshal([]byte(text), &r.providers); err != nil {
+			return nil, fmt.Errorf("reading %s: %w", reattachVariable, err)
+		}
+	}
+	if r.folder, err = os.MkdirTemp("", "hooktrail"); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			r.close()
+		}
+	}()
+	upstreams, err := r.upstreams(dir, messages)
+	if err != nil {
+		return nil, err
+	}
+	for _, address := range slices.Sorted(maps.Keys(upstreams)) {
+		upstream := upstreams[address]
+		upstream.Log, upstream.Crashes = r.providerLog(messages), messages
+		socket := filepath.Join(r.folder, "relay"+strconv.Itoa(len(r.servers)))
+		server, err := relay.Start(ctx, socket, upstream, newFilter().Intercept)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", address, err)
+		}
+		r.servers = append(r.servers, server)
+		entry := running{Protocol: plugin.ProtocolGRPC, ProtocolVersion: server.ProtocolVersion(), Pid: os.Getpid(), Test: true}
+		entry.Addr.Network, entry.Addr.String = "unix", socket
+		r.providers[address] = entry
+	}
+	return r, nil
+}
+
+// upstreams returns the real providers by address: one that is running already,
+// or else those that are installed.
+func (r *relays) upstreams(dir string, messages io.Writer) (map[string]relay.Upstream, error) {
+	upstreams := map[string]relay.Upstream{}
+	for address, p := range r.providers {
+		if !install.IsKubernetes(address) {
+			continue
+		}
+		var addr net.Addr = &net.UnixAddr{Net: p.Addr.Network, Name: p.Addr.String}
+		if p.Addr.Network == "tcp" {
+			var err error
+			if addr, err = net.ResolveTCPAddr("tcp", p.Addr.String); err != nil {
+				return nil, fmt.Errorf("reading %s: %w", reattachVariable, err)
+			}
+		}
+		upstreams[address] = relay.Upstream{Running: &plugin.ReattachConfig{
+			Protocol: p.Protocol, ProtocolVersion: cmp.Or(p.ProtocolVersion, 5), Addr: addr, Pid: p.Pid, Test: true,
+		}}
+	}
+	if len(upstreams) > 0 {
+		return upstreams, nil
+	}
+
+	// Terraform makes the same checks on a provider that is left to it, and explains them best.
+	leave := func(reason error) { fmt.Fprintf(messages, "hooktrail: not filtering: %v\n", reason) }
+	locked, err := install.Locked(dir)
+	if err != nil {
+		leave(err)
+		return upstreams, nil
+	}
+	dataDir := cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
+	if !filepath.IsAbs(dataDir) {
+		dataDir = filepath.Join(dir, dataDir)
+	}
+	for _, p := range locked {
+		executable, err := p.Executable(dataDir)
+		if err != nil {
+			leave(err)
+			continue
+		}
+		upstreams[p.Address] = relay.Upstream{Command: func() *exec.Cmd { return r.providerCommand(executable, dir) }}
+	}
+	return upstreams, nil
+}
+
+func (r *relays) providerCommand(executable, dir string) *exec.Cmd {
+	cmd := exec.Command(executable) //nolint:gosec,noctx // It matches the lock file, and the relay ends it.
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), plugin.EnvUnixSocketDir+"="+r.folder)
+	if !wantsProviderLog() {
+		// Otherwise the provider writes trace logs for Terraform to throw away.
+		cmd.Env = append(cmd.Env, "TF_LOG_SDK=off", "TF_LOG_PROVIDER_KUBERNETES=off")
+	}
+	child.Tether(cmd)
+	return cmd
+}
+
+func wantsProviderLog() bool {
+	level := cmp.Or(os.Getenv("TF_LOG_PROVIDER"), os.Getenv("TF_LOG"))
+	return level != "" && !strings.EqualFold(level, "off")
+}
+
+// providerLog returns where Terraform would have put the provider's log.
+func (r *relays) providerLog(stderr io.Writer) io.Writer {
+	if !wantsProviderLog() {
+		return io.Discard
+	}
+	if r.log == nil {
+		file, err := os.OpenFile(os.Getenv("TF_LOG_PATH"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+		if err != nil {
+			return stderr
+		}
+		r.log = file
+	}
+	return r.log
+}
+
+func (r *relays) environment() []string {
+	if len(r.servers) == 0 {
+		return nil
+	}
+	text, _ := json.Marshal(r.providers) //nolint:errchkjson // Strings and numbers always encode.
+	return []string{reattachVariable + "=" + string(text)}
+}
+
+// close has nobody to report to: Terraform has ended, and its status is the run's.
+func (r *relays) close() {
+	for _, server := range r.servers {
+		server.Close()
+	}
+	if r.log != nil {
+		_ = r.log.Close()
+	}
+	_ = os.RemoveAll(r.folder)
+}
