@@ -30,7 +30,7 @@ func newRootCommand(commandLine []string) *cobra.Command {
 	}
 	root.SetArgs(args)
 
-	root.AddCommand(newVersionCommand())
+	root.AddCommand(newRunCommand(), newVersionCommand())
 	root.AddCommand(newServeCommand())
 
 	return root
