@@ -32,6 +32,7 @@ func newRootCommand(commandLine []string) *cobra.Command {
 
 	root.AddCommand(newRunCommand(), newVersionCommand())
 	root.AddCommand(newServeCommand())
+	root.AddCommand(newExplainCommand(), newAuditCommand())
 
 	return root
 }

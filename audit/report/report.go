@@ -1,0 +1,114 @@
+// Package report writes an inventory as a table, JSON, CSV or HTML.
+package report
+
+import (
+	"bufio"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/hooktrail/hooktrail/audit"
+	"github.com/hooktrail/hooktrail/audit/cluster"
+	"github.com/hooktrail/hooktrail/audit/inventory"
+	"github.com/hooktrail/hooktrail/audit/terminal"
+)
+
+// Formats are the names that [New] takes.
+var Formats = []string{"table", "json", "csv", "html"}
+
+// Writer writes one report. JSON and CSV keep no rows in memory.
+type Writer interface {
+	Add(inventory.Row) error
+	// Finish completes the report with what could not be read.
+	Finish([]cluster.Gap) error
+}
+
+// New starts a report. The scope is a phrase for people, which the HTML page shows.
+func New(format string, out io.Writer, scope string) (Writer, error) {
+	switch format {
+	case "table":
+		return table{terminal.NewTable(out, "NAMESPACE", "KIND", "NAME", "FIELD", "CHANGE", "SOURCE", "RISK")}, nil
+	case "json":
+		return &jsonReport{out: bufio.NewWriter(out)}, nil
+	case "csv":
+		w := csvReport{csv.NewWriter(out)}
+		return w, w.out.Write([]string{"apiVersion", "kind", "namespace", "name", "path", "op", "by", "how", "user", "risks", "webhooks", "candidates"})
+	case "html":
+		return &page{out: out, Scope: scope}, nil
+	}
+	return nil, fmt.Errorf("unknown output format %q: choose one of %s", format, strings.Join(Formats, ", "))
+}
+
+type table struct{ *terminal.Table }
+
+func (t table) Add(row inventory.Row) error {
+	t.Row(row.Namespace, row.Kind, row.Name, row.Path, string(row.Op), row.Source(), row.RiskList())
+	return nil
+}
+
+func (t table) Finish([]cluster.Gap) error { return t.Flush() }
+
+// jsonReport puts each row on a line of its own, so that a baseline diffs well in version control.
+type jsonReport struct {
+	out  *bufio.Writer
+	rows int
+}
+
+func (j *jsonReport) Add(row inventory.Row) error {
+	before := ",\n"
+	if j.rows++; j.rows == 1 {
+		before = `{"fields": [` + "\n"
+	}
+	return j.write(before, row)
+}
+
+func (j *jsonReport) Finish(gaps []cluster.Gap) error {
+	before := "\n"
+	if j.rows == 0 {
+		before = `{"fields": [`
+	}
+	if err := j.write(before+`], "gaps": `, append([]cluster.Gap{}, gaps...)); err != nil {
+		return err
+	}
+	fmt.Fprintln(j.out, "}")
+	return j.out.Flush()
+}
+
+func (j *jsonReport) write(before string, value any) error {
+	text, err := json.Marshal(value)
+	if err == nil {
+		_, err = j.out.Write(append([]byte(before), text...))
+	}
+	return err
+}
+
+type csvReport struct{ out *csv.Writer }
+
+func (c csvReport) Add(row inventory.Row) error {
+	cells := []string{
+		row.APIVersion, row.Kind, row.Namespace, row.Name, row.Path, string(row.Op), string(row.By), string(row.Evidence),
+		row.User, row.RiskList(), names(row.Webhooks), names(row.Candidates),
+	}
+	for i, cell := range cells {
+		// A spreadsheet would run a cell that starts like a formula.
+		if cells[i] = terminal.Safe(cell); strings.IndexAny(strings.TrimLeft(cell, " "), "=+-@") == 0 {
+			cells[i] = "'" + cells[i]
+		}
+	}
+	return c.out.Write(cells)
+}
+
+func (c csvReport) Finish([]cluster.Gap) error {
+	c.out.Flush()
+	return c.out.Error()
+}
+
+func names(webhooks []audit.Webhook) string {
+	texts := make([]string, len(webhooks))
+	for i, webhook := range webhooks {
+		texts[i] = webhook.String()
+	}
+	return strings.Join(texts, ",")
+}

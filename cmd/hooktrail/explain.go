@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hooktrail/hooktrail/audit/auditlog"
+	"github.com/hooktrail/hooktrail/audit/cluster"
+	"github.com/hooktrail/hooktrail/audit/explain"
+	"github.com/hooktrail/hooktrail/audit/terminal"
+)
+
+func newExplainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain TYPE/NAME",
+		Short: "Show an object with its injected fields marked",
+		Example: `  hooktrail explain deploy/app -n shop
+  hooktrail explain cm/app --audit-log audit.log`,
+		Args: cobra.RangeArgs(1, 2),
+	}
+	format, logs := addOutputFlag(cmd, "yaml", "json"), addAuditLogFlag(cmd)
+	cmd.ValidArgsFunction = onCluster(cmd, func(ctx context.Context, client *cluster.Client, args []string) error {
+		refs, err := client.Resolve(args)
+		if err != nil {
+			return err
+		}
+		if len(refs) > 1 {
+			return errors.New("explain takes one object; `hooktrail audit` lists many")
+		}
+		explanation, err := explain.Object(ctx, client, refs[0], logs.reader(cmd))
+		switch {
+		case err != nil:
+			return err
+		case *format == "json":
+			return printJSON(cmd, explanation)
+		}
+		return explanation.WriteYAML(cmd.OutOrStdout(), terminal.PaletteFor(cmd.OutOrStdout()))
+	}).completeObjects
+	return cmd
+}
+
+type auditLogs struct{ files []string }
+
+func addAuditLogFlag(cmd *cobra.Command) *auditLogs {
+	var logs auditLogs
+	cmd.Flags().StringArrayVar(&logs.files, "audit-log", nil,
+		"Name the webhooks from the API server's audit log in this `file` (JSON lines, gzip, or - for standard input); repeat it oldest first")
+	return &logs
+}
+
+// reader returns nil if no log was named.
+func (l *auditLogs) reader(cmd *cobra.Command) func(*auditlog.Tracker) error {
+	if len(l.files) == 0 {
+		return nil
+	}
+	return func(tracker *auditlog.Tracker) error {
+		terminal.NewStatus(cmd.ErrOrStderr()).Clear()
+		for _, name := range l.files {
+			warning, err := readFile(cmd, name, tracker.Read)
+			if err != nil {
+				return err
+			}
+			if warning != "" {
+				tell(cmd, "Warning: %s: %s", name, warning)
+			}
+		}
+		if count := tracker.Unnamed(); count > 0 {
+			tell(cmd, "Warning: fields whose webhook is not certain: %d. The log must hold their write at level Request or above.", count)
+		}
+		return nil
+	}
+}
