@@ -50,7 +50,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 			Name: "hooktrail_request_duration_seconds", Help: "Time taken to answer an admission call.",
 			Buckets: []float64{.00025, .0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5},
 		}, []string{"hook"}),
-		entries:        counter("hooktrail_entries_total", "Changes that writes brought, stored or not.", "op", "by", "how"),
+		entries:        counter("hooktrail_entries_total", "Changes that writes brought, stored or not.", "op", "source", "evidence"),
 		lostSnapshots:  counter("hooktrail_snapshots_lost_total", "Calls of the record hook without a usable snapshot.", "reason"),
 		recordProblems: counter("hooktrail_record_problems_total", "Records cut short or found damaged, and adoptions refused.", "problem"),
 		certificateExpiry: factory.NewGauge(prometheus.GaugeOpts{

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -95,8 +96,8 @@ func (s *server) serve(ctx context.Context, at listeners, whileServing func(cont
 	if err != nil {
 		return fmt.Errorf("serving metrics: %w", err)
 	}
-	listening := func() error { return hooks.StartedChecker()(nil) }
-	plain := &http.Server{Handler: s.statusHandler(ctx, listening), ReadHeaderTimeout: defaultTimeout}
+	var listening atomic.Bool
+	plain := &http.Server{Handler: s.statusHandler(func() bool { return listening.Load() && ctx.Err() == nil }), ReadHeaderTimeout: defaultTimeout}
 
 	// The servers outlast ctx, to answer the calls that come while whileServing winds down.
 	lasting, stop := context.WithCancel(context.WithoutCancel(ctx))
@@ -120,24 +121,30 @@ func (s *server) serve(ctx context.Context, at listeners, whileServing func(cont
 	}
 	group.Go(func() error {
 		defer stop()
-		for listening() != nil {
+		for hooks.StartedChecker()(nil) != nil {
 			select {
 			case <-winding.Done():
 				return nil
 			case <-time.After(10 * time.Millisecond):
 			}
 		}
+		listening.Store(true)
 		s.Log.Info("Serving", "port", at.options.Port, "metrics", "http://"+listener.Addr().String()+"/metrics", "observeOnly", s.ObserveOnly)
 		return whileServing(winding)
 	})
 	return group.Wait()
 }
 
-// statusHandler serves the metrics and probes. The server stops being ready when ctx ends.
-func (s *server) statusHandler(ctx context.Context, listening func() error) http.Handler {
+// statusHandler serves the metrics and probes.
+func (s *server) statusHandler(ready func() bool) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{s.registry, ctrlmetrics.Registry}, promhttp.HandlerOpts{}))
 	mux.Handle("GET /healthz", healthz.CheckHandler{Checker: healthz.Ping})
-	mux.Handle("GET /readyz", healthz.CheckHandler{Checker: func(*http.Request) error { return errors.Join(ctx.Err(), listening()) }})
+	mux.Handle("GET /readyz", healthz.CheckHandler{Checker: func(*http.Request) error {
+		if !ready() {
+			return errors.New("starting or stopping")
+		}
+		return nil
+	}})
 	return mux
 }

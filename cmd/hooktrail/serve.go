@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -77,6 +78,7 @@ func (f *serveFlags) run(cmd *cobra.Command) (err error) {
 	ctrllog.SetLogger(f.settings.Log)
 	klog.SetLogger(f.settings.Log)
 
+	tuneCollector()
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	if !f.local {
@@ -106,4 +108,14 @@ func newServerLog(to io.Writer, level string, forPerson bool) (logr.Logger, erro
 	}
 	core := zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(to)), threshold)
 	return zapr.NewLogger(zap.New(zapcore.NewSamplerWithOptions(core, time.Second, 20, 100))), nil
+}
+
+// tuneCollector collects less often while the heap is small, and more often near the chart's memory limit.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(176 << 20)
+	}
 }

@@ -1,0 +1,73 @@
+{{- define "hooktrail.selectorLabels" -}}
+app.kubernetes.io/name: hooktrail
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "hooktrail.labels" -}}
+{{ include "hooktrail.selectorLabels" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | replace "+" "_" | trunc 63 | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{/* The metadata of a namespaced object, from (list $ name). Labels come last, so that more can follow. */}}
+{{- define "hooktrail.metadata" -}}
+{{- $root := first . -}}
+name: {{ last . }}
+namespace: {{ $root.Release.Namespace | quote }}
+labels:
+  {{- include "hooktrail.labels" $root | nindent 2 }}
+{{- end }}
+
+{{/* The effective policy as JSON. */}}
+{{- define "hooktrail.policy" -}}
+{{- $policy := .Values.policy -}}
+{{- $controllers := concat ($policy.controllers | default list) ($policy.extraControllers | default list) | default list -}}
+{{- set (omit $policy "extraControllers") "controllers" $controllers | toJson -}}
+{{- end }}
+
+{{- define "hooktrail.tlsSecret" -}}
+{{- if eq .Values.certificate.source "secret" -}}
+{{- required "certificate.source=secret needs certificate.secretName" .Values.certificate.secretName -}}
+{{- else if eq .Values.certificate.source "cert-manager" -}}
+hooktrail-issued-tls
+{{- else -}}
+hooktrail-tls
+{{- end -}}
+{{- end }}
+
+{{/* Empty if the key is derived from the TLS key. */}}
+{{- define "hooktrail.keysSecret" -}}
+{{- .Values.keys.secretName | default (eq .Values.certificate.source "chart" | ternary "hooktrail-keys" "") -}}
+{{- end }}
+
+{{/* The data of the chart's own TLS Secret as JSON. It is made once for all templates, unless the cluster has it. */}}
+{{- define "hooktrail.ownCertificate" -}}
+{{- if not (hasKey $ "hooktrailCertificate") -}}
+  {{- $data := (lookup "v1" "Secret" .Release.Namespace "hooktrail-tls").data -}}
+  {{- if not $data -}}
+    {{- $host := printf "hooktrail.%s.svc" .Release.Namespace -}}
+    {{- $ca := genCA "hooktrail-ca" 3650 -}}
+    {{- $leaf := genSignedCert "hooktrail" nil (list $host) 3650 $ca -}}
+    {{- $data = dict "ca.crt" (b64enc $ca.Cert) "tls.crt" (b64enc $leaf.Cert) "tls.key" (b64enc $leaf.Key) -}}
+  {{- end -}}
+  {{- $_ := set $ "hooktrailCertificate" $data -}}
+{{- end -}}
+{{- toJson $.hooktrailCertificate -}}
+{{- end }}
+
+{{/* The authority in base64, or nothing where an injector fills it in. */}}
+{{- define "hooktrail.caBundle" -}}
+{{- $certificate := .Values.certificate -}}
+{{- if eq $certificate.source "chart" -}}
+  {{- get (include "hooktrail.ownCertificate" . | fromJson) "ca.crt" -}}
+{{- else if eq $certificate.source "cert-manager" -}}
+{{- else if $certificate.caBundle -}}
+  {{- b64enc $certificate.caBundle -}}
+{{- else -}}
+  {{- $found := lookup "v1" "Secret" .Release.Namespace (include "hooktrail.tlsSecret" .) | dig "data" "ca.crt" "" -}}
+  {{- if not (or $found .Values.webhook.annotations) -}}
+    {{- fail "certificate.source=secret needs certificate.caBundle, a ca.crt in the Secret, or a CA injector's annotation in webhook.annotations" -}}
+  {{- end -}}
+  {{- $found -}}
+{{- end -}}
+{{- end }}
