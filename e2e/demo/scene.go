@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"regexp"
@@ -83,18 +81,14 @@ var verdicts = []*regexp.Regexp{
 	regexp.MustCompile(`(?ms)^  # \S+ will be .*^Plan: [^\n]*`),
 }
 
-// gist shortens Terraform's output and indents JSON.
+// gist shortens Terraform's output, and gives each entry of a record its own line.
 func gist(output string) string {
-	var indented bytes.Buffer
-	if json.Indent(&indented, []byte(output), "", "  ") == nil {
-		return indented.String()
-	}
 	for _, verdict := range verdicts {
 		if found := verdict.FindString(output); found != "" {
 			return found
 		}
 	}
-	return strings.TrimRight(output, "\n")
+	return strings.ReplaceAll(strings.TrimRight(output, "\n"), `{"path":`, "\n  "+`{"path":`)
 }
 
 func shellWords(command []string) string {
