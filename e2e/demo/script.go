@@ -38,5 +38,16 @@ func script(cli string) []scene {
 			shows:   []string{`"debug"`},
 			hides:   []string{"cost-center", "proxy"},
 		},
+		{
+			claim:   "explain marks the injected fields in the object itself.",
+			command: []string{"hooktrail", "explain", "deployment/shop"},
+			shows:   []string{"cost-center", "added by"},
+		},
+		{
+			claim:   "audit lists every injection in the cluster, and flags the risky ones. The hand edit is not among them.",
+			command: []string{"hooktrail", "audit", "-A"},
+			shows:   []string{"cost-center", "proxy"},
+			hides:   []string{"debug"},
+		},
 	}
 }
