@@ -53,7 +53,7 @@ test: test-unit test-e2e ## Run the unit and end-to-end tests
 .PHONY: test-unit
 test-unit: tools build ## Run the tests outside e2e/
 	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) $$(go list ./... | grep -v /e2e/)
-	for module in $(filter-out .,$(MODULES)); do (cd $$module && $(GO_TEST) ./...); done
+	for module in $(filter-out .,$(MODULES)); do (cd $$module && $(GO_TEST) ./...) || exit; done
 
 # Packages take turns, since two clusters starve each other on a small machine. -p 1 would also compile one package
 # at a time, so go list compiles them first.
@@ -69,7 +69,7 @@ test-all-scenarios: tools build ## Play every scenario with both programs and bo
 .PHONY: lint
 lint: lint-tools ## Run go vet, golangci-lint and actionlint
 	for module in $(MODULES); do \
-		(cd $$module && go vet ./... && golangci-lint run --config '$(CURDIR)/.golangci.yml' ./...); \
+		(cd $$module && go vet ./... && golangci-lint run --config '$(CURDIR)/.golangci.yml' ./...) || exit; \
 	done
 	actionlint .github/workflows/*.yml
 
@@ -81,6 +81,6 @@ verify: verify-modules ## Fail if a generated file or a go.mod is stale
 
 .PHONY: verify-modules
 verify-modules:
-	for module in $(MODULES); do (cd $$module && go mod tidy -diff); done
+	for module in $(MODULES); do (cd $$module && go mod tidy -diff) || exit; done
 
 -include hack/*.mk

@@ -6,7 +6,7 @@ IMAGE_PLATFORMS ?= linux/$(shell go env GOARCH)
 REPOSITORY_URL ?= https://github.com/hooktrail/hooktrail
 DOWNLOAD_URL ?= $(REPOSITORY_URL)/releases/download/$(VERSION)
 
-stage = for platform in $(1); do hack/stage.sh '$(VERSION)' $$platform '$(DIST)'/stage/$$platform; done
+stage = for platform in $(1); do hack/stage.sh '$(VERSION)' $$platform '$(DIST)'/stage/$$platform || exit; done
 
 .PHONY: dist
 dist: tools ## Build the archives, the chart, the krew manifest and their checksums into dist/

@@ -73,6 +73,9 @@ func TestImage(t *testing.T) {
 		cmd.Env = []string{}
 		// Root, as in CI, can go further: the image's user, with nothing in sight but the image's files.
 		if os.Geteuid() == 0 {
+			if err := os.Chmod(root, 0o755); err != nil {
+				t.Fatal(err)
+			}
 			cmd.Path, cmd.Dir = config.Config.Entrypoint[0], "/"
 			cmd.SysProcAttr = &syscall.SysProcAttr{Chroot: root, Credential: &syscall.Credential{Uid: 65532, Gid: 65532}}
 		}
