@@ -46,7 +46,8 @@ func (h *recordHook) admit(body []byte) (answer, outcome, error) {
 	a.patch = append(setRecord(object, result.Annotation), claimRecord(object, result.ClaimIn)...)
 	// A snapshot that stays lets a second round work the record out afresh, and storage wipes it.
 	// But a dry run would return it, and it would make a write that changes nothing look like a change.
-	if r.DryRun || result.Annotation == stored {
+	// A marked dry run is our own, and needs its mark in the second round.
+	if r.DryRun && write.Mark == "" || result.Annotation == stored {
 		a.patch = append(a.patch, setSelfLink(object, "")...)
 	}
 	switch {
