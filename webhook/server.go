@@ -89,7 +89,7 @@ func (s *server) serve(ctx context.Context, at listeners, whileServing func(cont
 		config.NextProtos = []string{"http/1.1"}
 	}}
 	hooks := ctrlwebhook.NewServer(at.options)
-	for _, e := range s.endpoints {
+	for _, e := range withTrails(s.endpoints) {
 		hooks.Register("/"+e.name, e)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(at.options.Host, strconv.Itoa(at.metricsPort)))
