@@ -45,15 +45,20 @@ func (f watched) match(mutations []mutation) {
 	}
 }
 
-func (f watched) bearingOf(o operation) bearing {
-	pointer := tokens(o.Path)
+// isAlong reports whether a pointer and the field's path agree as far as both go. Any position agrees with any element.
+func (f watched) isAlong(pointer []string) bool {
 	for i := range min(len(pointer), len(f.Path)) {
 		if step := f.Path[i]; step.IsElement() && !isPosition(pointer[i]) || !step.IsElement() && step.Field != pointer[i] {
-			return unrelated
+			return false
 		}
 	}
+	return true
+}
+
+func (f watched) bearingOf(o operation) bearing {
+	pointer := tokens(o.Path)
 	switch depth := len(pointer); {
-	case o.Op == "test" || depth == 0:
+	case o.Op == "test" || depth == 0 || !f.isAlong(pointer):
 		return unrelated
 	case f.Op == record.Reordered:
 		return bearingIf(depth >= len(f.Path), touches)

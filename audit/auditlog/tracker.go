@@ -84,7 +84,9 @@ func (f watched) replay(versions []any, mutations []mutation) bool {
 	}
 	var changers []audit.Webhook
 	for _, step := range blame.Steps(values, f.Op) {
-		changers = append(changers, mutations[step].webhook)
+		if m := mutations[step]; !f.mayHaveCarried(m, values[step], values[step+1]) {
+			changers = append(changers, m.webhook)
+		}
 	}
 	_, wasObject := values[0].(map[string]any)
 	switch {
@@ -97,6 +99,24 @@ func (f watched) replay(versions []any, mutations []mutation) bool {
 		f.name(changers...)
 	}
 	return true
+}
+
+// mayHaveCarried reports whether a change may be no more than what the log lacks,
+// defaults and built-in admission, showing up in a patch that replaces something larger.
+func (f watched) mayHaveCarried(m mutation, before, after any) bool {
+	was := record.FieldsOf(before)
+	switch {
+	case before == nil && f.Evidence == record.Inferred:
+		return !slices.ContainsFunc(m.patch, func(o operation) bool { return f.bearingOf(o) == sets })
+	case before == nil:
+		return record.Sum(after) == f.Was
+	case f.Op == record.Reordered || was.IsZero() || len(was.Missing(record.FieldsOf(after), nil)) > 0:
+		return false
+	}
+	return !slices.ContainsFunc(m.patch, func(o operation) bool {
+		pointer := tokens(o.Path)
+		return len(pointer) > len(f.Path) && f.isAlong(pointer)
+	})
 }
 
 // holds reports whether a value from the log is the recorded one, short of defaults.

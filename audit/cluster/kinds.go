@@ -70,7 +70,7 @@ func (c *Client) KindNamed(name string) (Kind, error) {
 	alias, qualifier, _ := strings.Cut(strings.ToLower(name), ".")
 	for _, kind := range c.kinds {
 		group, version := kind.Resource.Group, kind.Resource.Version
-		qualifies := qualifier == "" || qualifier == group || qualifier == version+"." + group
+		qualifies := qualifier == "" || qualifier == group || qualifier == version+"."+group
 		if alias != "" && qualifies && slices.Contains(kind.aliases, alias) {
 			return kind, nil
 		}

@@ -32,7 +32,8 @@ func newRootCommand(commandLine []string) *cobra.Command {
 
 	root.AddCommand(newRunCommand(), newVersionCommand())
 	root.AddCommand(newServeCommand())
-	root.AddCommand(newExplainCommand(), newAuditCommand())
+	root.AddCommand(newExplainCommand(), newAuditCommand(), newPreviewCommand(), newDoctorCommand())
+	root.AddCommand(newAdoptCommand(), newForgetCommand(), newSuggestCommand())
 
 	return root
 }

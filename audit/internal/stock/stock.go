@@ -1,0 +1,13 @@
+// Package stock knows how the unmodified Kubernetes provider treats metadata.
+package stock
+
+import "strings"
+
+// Filters reports whether typed resources leave a label or annotation out of state unasked.
+func Filters(key string) bool {
+	domain, _, _ := strings.Cut(key, "/")
+	if domain == "app.kubernetes.io" || domain == "service.beta.kubernetes.io" {
+		return false
+	}
+	return strings.HasSuffix(domain, "kubernetes.io") || key == "deprecated.daemonset.template.generation"
+}

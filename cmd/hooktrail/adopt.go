@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hooktrail/hooktrail/audit"
+	"github.com/hooktrail/hooktrail/audit/cluster"
+	"github.com/hooktrail/hooktrail/audit/curate"
+	"github.com/hooktrail/hooktrail/audit/terminal"
+)
+
+type adoptCommand struct{ *curateFlags }
+
+func newAdoptCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "adopt (TYPE/NAME... | --all | -l SELECTOR)",
+		Short: "Record what webhooks injected before the recorder was installed",
+		Example: `  hooktrail adopt --all -n shop --dry-run
+  hooktrail adopt deploy/app -n shop`,
+	}
+	cmd.ValidArgsFunction = onCluster(cmd, adoptCommand{addCurateFlags(cmd)}.run).completeObjects
+	return cmd
+}
+
+func (a adoptCommand) run(ctx context.Context, client *cluster.Client, args []string) (status error) {
+	adopter := curate.NewAdopter(ctx, client)
+	refs, _, err := a.objects(ctx, client, args, adopter.Managed)
+	if err != nil {
+		return err
+	}
+	var proposals []curate.Proposal
+	table := terminal.NewTable(a.OutOrStdout(), "OBJECT", "FIELD", "RISK", "PROPOSAL")
+	for _, ref := range refs {
+		p, err := adopter.Propose(ctx, ref)
+		if err != nil {
+			status = fail(a.Command, ref, err.Error())
+		}
+		for _, e := range p.Entries {
+			table.Row(ref.String(), e.Path.String(), audit.FieldOf(e).RiskList(), "adopt")
+		}
+		for _, omission := range p.LeftOut {
+			table.Row(ref.String(), omission.Path.String(), "", "leave out: "+omission.Reason)
+		}
+		if len(p.Entries) > 0 {
+			proposals = append(proposals, p)
+		}
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	if len(proposals) == 0 && status == nil {
+		tell(a.Command, "Nothing to adopt.")
+	}
+	if len(proposals) == 0 || a.dryRun {
+		return status
+	}
+	if err := a.confirm("Adopted fields no longer show in Terraform's plans. Adopt them?"); err != nil {
+		return err
+	}
+
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	for _, p := range proposals {
+		switch err := adopter.Adopt(ctx, p); {
+		case errors.Is(err, curate.ErrNotAuthorized) || ctx.Err() != nil:
+			return errors.Join(err, context.Cause(ctx))
+		case err != nil:
+			status = fail(a.Command, p.Ref, err.Error())
+		default:
+			fmt.Fprintf(a.OutOrStdout(), "%s: adopted %d\n", terminal.Safe(p.Ref.String()), len(p.Entries))
+		}
+	}
+	return status
+}

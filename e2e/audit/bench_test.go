@@ -1,0 +1,57 @@
+package audit_test
+
+import (
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hooktrail/hooktrail/e2e/lab"
+)
+
+// BenchmarkAudit compares `audit -A` with kubectl over 2,000 recorded ConfigMaps, the two
+// taking turns, and then with itself over 20,000. Run it alone, with -run '^$' -benchtime 15x.
+func BenchmarkAudit(b *testing.B) {
+	program, err := lab.Tool("kubectl")
+	check(b, err)
+	audit := func() *exec.Cmd { return call{}.command(b, "audit", "-A", "-o", "json") }
+	get := func() *exec.Cmd {
+		cmd := exec.CommandContext(b.Context(), program, "get", "configmaps", "-A", "-o", "json")
+		cmd.Env = cluster.Deployer.Environ()
+		return cmd
+	}
+	withoutRecorder(b, func() {
+		var few time.Duration
+		createRecorded(b, namespace(b, "few"), 0, 2000)
+		b.Run("2000", func(b *testing.B) {
+			times := medians(b, audit, get)
+			few = times[0]
+			b.ReportMetric(times[0].Seconds()*1000, "audit-ms")
+			b.ReportMetric(times[1].Seconds()*1000, "kubectl-ms")
+			b.ReportMetric(times[0].Seconds()/times[1].Seconds(), "x-kubectl")
+		})
+		createRecorded(b, namespace(b, "many"), 2000, 20000)
+		b.Run("20000", func(b *testing.B) {
+			many := medians(b, audit)[0]
+			b.ReportMetric(many.Seconds()*1000, "audit-ms")
+			b.ReportMetric(many.Seconds()/few.Seconds(), "x-2000")
+		})
+	})
+}
+
+// medians times whole commands in turns.
+func medians(b *testing.B, commands ...func() *exec.Cmd) []time.Duration {
+	times := make([][]time.Duration, len(commands))
+	for b.Loop() {
+		for i, command := range commands {
+			start := time.Now()
+			check(b, command().Run())
+			times[i] = append(times[i], time.Since(start))
+		}
+	}
+	medians := make([]time.Duration, len(commands))
+	for i := range times {
+		medians[i] = slices.Sorted(slices.Values(times[i]))[len(times[i])/2]
+	}
+	return medians
+}

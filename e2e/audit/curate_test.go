@@ -1,0 +1,89 @@
+package audit_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hooktrail/hooktrail/e2e/lab"
+)
+
+func recordedPaths(t *testing.T, object, namespace string) []string {
+	t.Helper()
+	return slices.Sorted(maps.Keys(recorded(t, object, "-n", namespace)))
+}
+
+func TestAdopt(t *testing.T) {
+	ns := namespace(t, "adopt")
+	threeWebhooks(t, ns)
+	withoutRecorder(t, func() {
+		t.Run("a webhook that is gone", func(t *testing.T) {
+			addWebhook(t, lab.Webhook{Name: "retired", Namespace: ns}, setLabel("retired", "yes"))
+			create(t, ns, deployment, secret)
+		})
+		_, err := cluster.Deployer.KubectlWithInput(t.Context(), strings.Replace(deployment, "name: app,", "name: applied,", 1),
+			"apply", "-n", ns, "--server-side", "--field-manager=Terraform", "-f", "-")
+		check(t, err)
+		kubectl(t, cluster.Person, "label", "-n", ns, "deploy/app", "by=hand")
+		kubectl(t, cluster.Person, "set", "env", "-n", ns, "deploy/applied", "-c", "proxy", "DEBUG=1")
+		// A person who sets what the webhook would is still a person.
+		kubectl(t, cluster.Person, "label", "-n", ns, "deploy/applied", "--overwrite", "team=mine")
+
+		call{}.refused(t, "the recorder did not answer", "adopt", "-n", ns, "deploy/app", "--yes")
+		call{input: configMap}.refused(t, "the recorder did not answer", "preview", "-n", ns, "-f", "-")
+		has(t, call{status: 1}.run(t, "doctor").Stdout, "failed registration The recorder is not installed. -> Install")
+	})
+
+	has(t, hooktrail(t, "adopt", "-n", ns, "--all", "--dry-run"),
+		"adopt/app "+pod+"containers[name=proxy] container,privilege adopt",
+		"adopt/app metadata.labels.by - leave out: set by kubectl-label",
+		"adopt/app metadata.labels.retired - leave out: no webhook adds it today",
+		`stamp"] - leave out: a webhook adds it today, but with another value`,
+		"adopt/applied "+pod+"containers[name=proxy] - leave out: set by kubectl-set",
+		"adopt/applied metadata.labels.team - leave out: set by kubectl-label",
+		"Secret adopt/app data.token - adopt", "!dnsPolicy", "!"+injectedValue)
+	has(t, call{input: "n\n", status: 1}.run(t, "adopt", "-n", ns, "deploy/app").Stderr, "nothing was written")
+	call{user: cluster.Person}.refused(t, "adopters", "adopt", "-n", ns, "deploy/app", "--yes")
+	want(t, "before adoption", recordedPaths(t, "deploy/app", ns), []string(nil))
+
+	has(t, call{input: "y\n"}.run(t, "adopt", "-n", ns, "--all").Stdout, "Deployment adopt/app: adopted 4")
+	const inferred, stamp = "webhook (inferred)", `metadata.annotations["example.com/stamp"]`
+	adopted := recorded(t, "deploy/app", "-n", ns)
+	delete(adopted, stamp) // The adoption is a write, which the webhook stamps.
+	want(t, "adopted", adopted, map[string]string{
+		"metadata.labels.team": inferred, "spec.template.metadata.labels.mesh": inferred,
+		pod + "containers[name=proxy]": inferred, pod + "volumes[name=sockets]": inferred,
+	})
+	has(t, strings.Join(recordedPaths(t, "deploy/applied", ns), " "), "volumes[name=sockets]", "!proxy", "!team")
+	has(t, hooktrail(t, "explain", "secret/app", "-n", ns), "token: (masked) # <- added by webhook (inferred); only the recorder")
+	has(t, call{}.run(t, "adopt", "-n", ns, "--all").Stderr, "Nothing to adopt.")
+
+	kubectl(t, cluster.Person, "create", "-n", ns, "cm", "by-hand")
+	call{}.refused(t, "none of Terraform's field managers", "adopt", "-n", ns, "cm/by-hand")
+	call{}.refused(t, "either name objects", "adopt", "-A")
+}
+
+func TestForget(t *testing.T) {
+	ns := namespace(t, "forget")
+	threeWebhooks(t, ns)
+	create(t, ns, deployment, secret, configMap)
+	all := recordedPaths(t, "deploy/app", ns)
+
+	has(t, hooktrail(t, "forget", "-n", ns, "deploy/app", "--dry-run"), "record removed (dry run)")
+	want(t, "after a dry run", recordedPaths(t, "deploy/app", ns), all)
+	has(t, hooktrail(t, "forget", "-n", ns, "deploy/app", "--path", pod+"volumes[*]"), "forgot "+pod+"volumes[name=sockets]", "!record removed")
+	want(t, "after one entry", recordedPaths(t, "deploy/app", ns), slices.DeleteFunc(all, func(path string) bool { return strings.Contains(path, "sockets") }))
+	has(t, call{}.run(t, "forget", "-n", ns, "deploy/app", "--path", "data").Stderr, "Nothing to forget.")
+	call{}.refused(t, "cannot read", "forget", "-n", ns, "deploy/app", "--path", "spec[")
+	call{}.refused(t, "not found", "forget", "-n", ns, "deploy/gone")
+
+	has(t, call{user: cluster.Person}.run(t, "forget", "-n", ns, "cm/app").Stdout, "ConfigMap forget/app: record removed")
+	has(t, kubectl(t, cluster.Deployer, "get", "-n", ns, "cm/app", "-o", "yaml"), "team: shop", "!hooktrail")
+
+	withoutRecorder(t, func() {
+		has(t, call{status: 1}.run(t, "forget", "-n", ns, "--all").Stderr, "forget: 2. Forget?", "nothing was written")
+		hooktrail(t, "forget", "-n", ns, "--all", "--yes")
+		has(t, kubectl(t, cluster.Deployer, "get", "-n", ns, "deploy,secret", "-o", "yaml"), "team: shop", "!hooktrail")
+	})
+}

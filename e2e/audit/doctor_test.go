@@ -1,0 +1,98 @@
+package audit_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hooktrail/hooktrail/e2e/lab"
+)
+
+const snapshotConfiguration, recordConfiguration = "0-hooktrail-snapshot", "zzzz-hooktrail-record"
+
+// breakConfiguration patches one of the recorder's configurations until the subtest ends.
+func breakConfiguration(t *testing.T, name, path, value string) {
+	t.Helper()
+	get := func() object {
+		return decode[object](t, kubectl(t, cluster.Deployer, "get", "mutatingwebhookconfiguration", name, "-o", "json"))
+	}
+	original := get()
+	kubectl(t, cluster.Deployer, "patch", "mutatingwebhookconfiguration", name, "--type=json", "-p", fmt.Sprintf(`[{"op":"add","path":%q,"value":%s}]`, path, value))
+	check(t, cluster.SyncWebhooks(t.Context()))
+	t.Cleanup(func() {
+		ctx := context.WithoutCancel(t.Context())
+		delete(original["metadata"].(object), "resourceVersion")
+		_, err := cluster.Deployer.KubectlWithInput(ctx, encode(t, original), "replace", "-f", "-")
+		check(t, err)
+		check(t, cluster.SyncWebhooks(ctx))
+	})
+}
+
+func TestDoctor(t *testing.T) {
+	ns := namespace(t, "doctor")
+	create(t, ns, configMap)
+	kubectl(t, cluster.Controller, "patch", "-n", ns, "cm/app", "--field-manager=platform", "-p", `{"metadata":{"labels":{"known":"yes"}}}`)
+	kubectl(t, cluster.Person, "label", "-n", ns, "cm/app", "by=hand")
+	examine := func(t *testing.T, status int) string { return call{status: status}.run(t, "doctor", "-n", ns).Stdout }
+
+	has(t, examine(t, 0), "ok registration", "ok order", "ok certificate", "ok reachable", "ok recording", "ok controllers", "!->")
+	has(t, hooktrail(t, "doctor", "-n", ns, "-o", "json"), `"check": "recording", "status": "ok"`)
+	has(t, call{status: 1}.run(t, "doctor", "-n", "kube-system").Stdout, "did not answer a dry run in namespace kube-system", "pass another with -n")
+
+	t.Run("order", func(t *testing.T) {
+		addWebhook(t, lab.Webhook{Name: "0", Namespace: "0"}, setLabel("a", "b"))
+		addWebhook(t, lab.Webhook{Name: "z", Namespace: "zzzzz"}, setLabel("a", "b"))
+		has(t, examine(t, 1), "failed order 0-0 runs before", "failed order zzzzz-z runs after", "-> Rename")
+	})
+	t.Run("no CA bundle", func(t *testing.T) {
+		breakConfiguration(t, snapshotConfiguration, "/webhooks/0/clientConfig/caBundle", `""`)
+		has(t, examine(t, 1), "has no usable CA bundle", "failed reachable The snapshot hook did not answer")
+	})
+	t.Run("fails closed", func(t *testing.T) {
+		breakConfiguration(t, recordConfiguration, "/webhooks/0/failurePolicy", `"Fail"`)
+		has(t, examine(t, 1), "fails closed")
+	})
+	t.Run("cert-manager", func(t *testing.T) {
+		breakConfiguration(t, recordConfiguration, "/metadata/annotations/cert-manager.io~1inject-ca-from", `"doctor/serving"`)
+		has(t, examine(t, 1), "cert-manager, which is not installed")
+		create(t, ns, certificateDefinition)
+		check(t, lab.WaitFor(t.Context(), "the Certificate kind", func(context.Context) error {
+			if output := examine(t, 1); !strings.Contains(output, "doctor/serving is missing") {
+				return fmt.Errorf("doctor said %s", output)
+			}
+			return nil
+		}))
+		withStatus := func(ready string, left time.Duration) {
+			manifest := fmt.Sprintf(`{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: serving},
+				status: {notAfter: %q, conditions: [{type: Ready, status: %q, message: no such issuer}]}}`, time.Now().Add(left).Format(time.RFC3339), ready)
+			check(t, lab.WaitFor(t.Context(), "the Certificate", func(ctx context.Context) error {
+				_, err := cluster.Deployer.KubectlWithInput(ctx, "# YAML\n"+manifest, "apply", "-n", ns, "--server-side", "-f", "-")
+				return err
+			}))
+		}
+		withStatus("False", 0)
+		has(t, examine(t, 1), "is not ready: no such issuer", "kubectl describe certificate -n doctor serving")
+		withStatus("True", 24*time.Hour)
+		has(t, examine(t, 0), "warning certificate Certificate doctor/serving expires on")
+		withStatus("True", 60*24*time.Hour)
+		has(t, examine(t, 0), "ok certificate Certificate doctor/serving is ready")
+	})
+	t.Run("a controller without a rule", func(t *testing.T) {
+		kubectl(t, cluster.Pipeline, "patch", "-n", ns, "cm/app", "--field-manager=backup-operator", "-p", `{"metadata":{"labels":{"backup":"daily"}}}`)
+		has(t, examine(t, 0), `"backup-operator" has unrecorded keys on 1`, "metadata.labels.backup", "`controllers`", "!platform", "!kubectl")
+	})
+}
+
+const certificateDefinition = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: certificates.cert-manager.io}
+spec:
+  group: cert-manager.io
+  scope: Namespaced
+  names: {kind: Certificate, plural: certificates}
+  versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+`

@@ -1,0 +1,153 @@
+// Package audit_test runs the audit commands against a real API server and recorder.
+package audit_test
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/hooktrail/hooktrail/e2e/lab"
+)
+
+var (
+	cluster  *lab.Cluster
+	recorder *lab.Process
+)
+
+const auditPolicy = `
+apiVersion: audit.k8s.io/v1
+kind: Policy
+rules:
+  - {level: None, verbs: [get, list, watch]}
+  - {level: None, namespaces: [few, many]}
+  - {level: Metadata, namespaces: [terse]}
+  - {level: Request}
+`
+
+const recorderPolicy = `adopters: {users: [deployer]}`
+
+func TestMain(m *testing.M) {
+	os.Exit(lab.Main(m, lab.Options{AuditPolicy: auditPolicy}, func(ctx context.Context, c *lab.Cluster) error {
+		cluster = c
+		return startRecorder(ctx)
+	}))
+}
+
+func startRecorder(ctx context.Context) (err error) {
+	policy := filepath.Join(cluster.Dir, "policy.yaml")
+	if err := os.WriteFile(policy, []byte(recorderPolicy), 0o600); err != nil {
+		return err
+	}
+	recorder, err = cluster.StartRecorder(ctx, "--policy", policy)
+	return err
+}
+
+// withoutRecorder runs a function while the recorder is uninstalled. No test in this package is parallel.
+func withoutRecorder(t testing.TB, run func()) {
+	t.Helper()
+	check(t, recorder.Stop())
+	defer func() { check(t, startRecorder(t.Context())) }()
+	check(t, cluster.SyncWebhooks(t.Context()))
+	run()
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func want(t testing.TB, what string, got, wanted any) {
+	t.Helper()
+	if !reflect.DeepEqual(got, wanted) {
+		t.Errorf("%s:\n got %#v\nwant %#v", what, got, wanted)
+	}
+}
+
+// has checks that text holds each part, counting any run of white space as one blank. A part that starts with ! must be absent.
+func has(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	flat := strings.Join(strings.Fields(text), " ")
+	for _, part := range parts {
+		if wanted, absent := strings.CutPrefix(part, "!"); strings.Contains(flat, wanted) == absent {
+			t.Errorf("%q does not hold for:\n%s", part, text)
+		}
+	}
+}
+
+// call is one run of hooktrail.
+type call struct {
+	// user defaults to the Deployer.
+	user   *lab.User
+	input  string
+	status int
+}
+
+func (c call) command(t testing.TB, args ...string) *exec.Cmd {
+	t.Helper()
+	binary, err := cluster.Binary()
+	check(t, err)
+	if c.user == nil {
+		c.user = cluster.Deployer
+	}
+	cmd := exec.CommandContext(t.Context(), binary, args...)
+	cmd.Env, cmd.Stdin = c.user.Environ(), strings.NewReader(c.input)
+	return cmd
+}
+
+func (c call) run(t testing.TB, args ...string) lab.Result {
+	t.Helper()
+	result, err := lab.Run(c.command(t, args...))
+	check(t, err)
+	if result.ExitCode != c.status {
+		t.Fatalf("hooktrail %q ended with %d, not %d:\n%s", args, result.ExitCode, c.status, result.Output)
+	}
+	return result
+}
+
+// refused checks that the call fails with one line that holds the complaint.
+func (c call) refused(t testing.TB, complaint string, args ...string) {
+	t.Helper()
+	c.status = 1
+	result := c.run(t, args...)
+	has(t, result.Stderr, complaint)
+	want(t, "lines in "+result.Stderr, strings.Count(result.Stderr, "\n"), 1)
+}
+
+func hooktrail(t testing.TB, args ...string) string {
+	t.Helper()
+	return call{}.run(t, args...).Stdout
+}
+
+func kubectl(t testing.TB, user *lab.User, args ...string) string {
+	t.Helper()
+	output, err := user.Kubectl(t.Context(), args...)
+	check(t, err)
+	return output
+}
+
+func decode[T any](t testing.TB, text string) (value T) {
+	t.Helper()
+	check(t, json.Unmarshal([]byte(text), &value))
+	return value
+}
+
+func tempFile(t testing.TB, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "input")
+	check(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func encode(t testing.TB, value any) string {
+	t.Helper()
+	text, err := json.Marshal(value)
+	check(t, err)
+	return string(text)
+}
