@@ -55,12 +55,9 @@ func (r Record) Check(object map[string]any, view View) []Finding {
 			if e.describes(value, view) {
 				f.State = Matches
 			}
-		case view != nil && len(location) == len(e.Path)-1 && e.Path.Last().Key == ByContent && !e.Fields.IsZero():
-			// An element with a field that the view lacks has another content sum.
-			_, parent := locator.Locate(e.Path[:len(location)])
-			list, _ := parent.([]any)
-			if index := slices.IndexFunc(list, func(element any) bool { return e.describes(element, view) }); index >= 0 {
-				f.State, f.Location = Matches, append(location, Position{Index: index})
+		case view != nil && e.Path[len(location)].Key == ByContent:
+			if found := e.search(locator, location, view); found != nil {
+				f.State, f.Location = Matches, found
 			}
 		}
 		findings[i] = f
@@ -74,6 +71,25 @@ func (r Record) Check(object map[string]any, view View) []Finding {
 		}
 	}
 	return findings
+}
+
+// search looks for the injected value in each element of the list at which the
+// path broke off. An element with a field that the view lacks has another content
+// sum, so it is known only by being the one that holds the value.
+func (e Entry) search(locator *Locator, list Location, view View) Location {
+	_, value := locator.Locate(e.Path[:len(list)])
+	elements, _ := value.([]any)
+	rest := e.Path[len(list)+1:]
+	var found Location
+	for i, element := range elements {
+		if within, value := NewLocator(element).Locate(rest); value != nil && e.describes(value, view) {
+			if found != nil {
+				return nil
+			}
+			found = slices.Concat(list, Location{{Index: i}}, within)
+		}
+	}
+	return found
 }
 
 func withoutAdded(list []any, at Location, findings []Finding) []any {

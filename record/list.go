@@ -7,7 +7,10 @@ import (
 
 // listKeys are the fields that identify an element, the most telling first.
 // Admission sees no schema, so a key is whichever is unique in the list at hand.
-var listKeys = []string{"mountPath", "devicePath", "name", "containerPort", "port", "key", "topologyKey", "type"}
+var listKeys = []string{"mountPath", "devicePath", "name", byMetadataName, "containerPort", "port", "key", "topologyKey", "type"}
+
+// byMetadataName is the one key that is not a direct field. It identifies embedded objects.
+const byMetadataName = "metadata.name"
 
 // listKey returns the first key that identifies every element of each list, or "".
 func listKey(lists ...[]any) string {
@@ -33,6 +36,9 @@ func identifies(key string, list []any) bool {
 
 func keyText(element any, key string) (string, bool) {
 	object, _ := element.(map[string]any)
+	if key == byMetadataName {
+		return keyText(object["metadata"], "name")
+	}
 	text, isScalar := ScalarText(object[key])
 	return text, isScalar && text != ""
 }

@@ -63,7 +63,7 @@ func (p Path) String() string {
 		case step.Key == ByValue || step.Key == ByContent:
 			text.WriteString("[" + step.Key + quoteUnless(step.Value, "./:") + "]")
 		case step.IsElement():
-			text.WriteString("[" + quoteUnless(step.Key, "") + "=" + quoteUnless(step.Value, "./:") + "]")
+			text.WriteString("[" + quoteUnless(step.Key, ".") + "=" + quoteUnless(step.Value, "./:") + "]")
 		case !isWord(step.Field, ""):
 			text.WriteString("[" + strconv.Quote(step.Field) + "]")
 		case i == 0:

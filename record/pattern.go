@@ -18,7 +18,7 @@ const (
 	quotedText = `"(?:[^"\\]|\\.)*"`
 )
 
-var patternStep = regexp.MustCompile(`^(?:\.([\w*-]+)|\[(` + quotedText + `|\*)\]|\[(#|[\w-]*=)(` + quotedText + `|[^\]"]+)\])`)
+var patternStep = regexp.MustCompile(`^(?:\.([\w*-]+)|\[(` + quotedText + `|\*)\]|\[(#|[\w.-]*=)(` + quotedText + `|[^\]"]+)\])`)
 
 // ParsePattern reads a pattern such as spec.template.spec.containers[*].env[name=OTEL_*].
 func ParsePattern(text string) (Pattern, error) {

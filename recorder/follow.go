@@ -35,22 +35,29 @@ func (r *Recorder) follow(w Write, who writer, subject record.Subject, stored []
 	}
 	path := make(record.Path, 0, deepest+1)
 	pinned := pinEntries(stored, subject, w.Old, w.Key)
+	advance := func(by author, before, after map[string]any) (next *pins, erasedDrift bool) {
+		s := stage{author: by}
+		return s.advance(before, after, pinned, path), s.erasedDrift
+	}
 	switch {
-	case who.isTerraform && len(stored) == 0:
-	case who.isTerraform:
-		author := terraform{typed: !who.applies, old: old, pinned: pinned}
-		pinned = stage{author}.advance(old, sent, pinned, path)
+	case !who.isTerraform:
+		pinned, _ = advance(r.bystander(w, who, subject, old, sent), old, sent)
+	case len(stored) > 0:
+		pinned, _ = advance(terraform{typed: !who.applies, old: old, pinned: pinned}, old, sent)
 		if w.Mark == record.MarkRelay {
 			releaseConfigured(pinned, who)
 		}
-	default:
-		pinned = stage{r.bystander(w, who, subject, old, sent)}.advance(old, sent, pinned, path)
 	}
-	additionsOnly := subject.IsSecret() && !who.isTerraform
 	if who.tracked {
-		pinned = stage{admission{record.Inferred, additionsOnly}}.advance(sent, submitted, pinned, path)
+		pinned, _ = advance(admission{evidence: record.Inferred}, sent, submitted)
 	}
-	pinned = stage{admission{record.Observed, additionsOnly}}.advance(submitted, admitted, pinned, path)
+	webhooks := admission{evidence: record.Observed, additionsOnly: subject.IsSecret() && !who.isTerraform}
+	next, erasedDrift := advance(webhooks, submitted, admitted)
+	if erasedDrift {
+		// Whatever else the webhooks did may be that drift in another form, as when they rewrite an argument.
+		next, _ = advance(nobody{}, submitted, admitted)
+	}
+	pinned = next
 	if !otherVersion {
 		pinned = r.pinScaling(pinned, who, subject, object)
 	}
@@ -81,6 +88,13 @@ func (a admission) vouch(c change) (record.Entry, bool) {
 }
 
 func (admission) drifts() bool { return false }
+
+// nobody is an author who vouches for nothing.
+type nobody struct{}
+
+func (nobody) vouch(change) (record.Entry, bool) { return record.Entry{}, false }
+
+func (nobody) drifts() bool { return false }
 
 // releaseConfigured unpins the labels and annotations that an apply through the
 // relay newly claims. The relay sends back only what Terraform owned already, so

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hooktrail/hooktrail/record"
@@ -64,6 +65,11 @@ func (p *pins) list() listPins {
 }
 
 func (p *pins) isAdded() bool { return p != nil && p.entry != nil && p.entry.Op == record.Added }
+
+func (p *pins) holdsDrift() bool {
+	return p != nil && (p.drift != nil || slices.ContainsFunc(slices.Collect(maps.Values(p.fields)), (*pins).holdsDrift) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(p.elements)), (*pins).holdsDrift))
+}
 
 // at returns the pins of a location, making them as needed.
 func (p *pins) at(location record.Location) *pins {
@@ -153,25 +159,25 @@ func (c *collector) collectList(p listPins, list []any, path record.Path) {
 	}
 	locator := record.NewLocator(list)
 	taken := map[record.Step]bool{}
+	isFree := func(step record.Step) bool {
+		location, _ := locator.Locate(record.Path{step})
+		return len(location) == 0 && !taken[step]
+	}
 	for _, gone := range p.removed {
+		// Where a key or content is not the removed element's alone, it is named as
+		// the first repeat of its content that the list lacks.
 		step := gone.step
-		present := func() bool {
-			location, _ := locator.Locate(record.Path{step})
-			return len(location) > 0 || taken[step]
-		}
+		sum, _, _ := strings.Cut(step.Value, ":")
 		if step.Key == record.ByContent {
-			// One of several equal elements is named as the first that the list lacks.
-			sum, _, _ := strings.Cut(step.Value, ":")
 			step.Value = sum
-			for repeat := 1; present(); repeat++ {
-				step.Value, _ = record.ScalarText(repeat)
-				step.Value = sum + ":" + step.Value
-			}
+		} else {
+			sum = gone.Was
 		}
-		if !present() {
-			taken[step] = true
-			c.add(*gone, append(path, step), nil)
+		for repeat := 1; !isFree(step); repeat++ {
+			step = record.Step{Key: record.ByContent, Value: sum + ":" + strconv.Itoa(repeat)}
 		}
+		taken[step] = true
+		c.add(*gone, append(path, step), nil)
 	}
 	if p.order != nil {
 		order := *p.order

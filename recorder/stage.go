@@ -29,9 +29,13 @@ type author interface {
 }
 
 // stage moves pins from one version of an object to the next.
-type stage struct{ author }
+type stage struct {
+	author
+	// erasedDrift is set once the stage has taken out something that drifted in.
+	erasedDrift bool
+}
 
-func (s stage) advance(before, after any, p *pins, path record.Path) *pins {
+func (s *stage) advance(before, after any, p *pins, path record.Path) *pins {
 	if p != nil && p.drift != nil && before == nil && !same(after, p.drift.value) {
 		p = nil // What somebody deleted, a webhook is free to put there.
 	}
@@ -84,16 +88,19 @@ func same(a, b any) bool {
 }
 
 // advanceValue handles a value that is recorded in one piece.
-func (s stage) advanceValue(before, after any, p *pins, path record.Path) *pins {
+func (s *stage) advanceValue(before, after any, p *pins, path record.Path) *pins {
 	if same(before, after) {
 		return p
 	}
 	if p != nil && p.drift != nil {
-		if same(after, p.drift.value) {
+		restored := same(after, p.drift.value)
+		s.erasedDrift = s.erasedDrift || before != nil && (restored || after == nil)
+		if restored {
 			return p.drift.pins
 		}
 		return p
 	}
+	s.erasedDrift = s.erasedDrift || p.holdsDrift()
 	c := change{path: path, before: before, after: after}
 	if p != nil {
 		c.pinned = p.entry
@@ -124,7 +131,7 @@ func (s stage) advanceValue(before, after any, p *pins, path record.Path) *pins 
 	return &pins{entry: &pin{Entry: e, fresh: true}}
 }
 
-func (s stage) advanceObject(before, after map[string]any, p *pins, path record.Path) *pins {
+func (s *stage) advanceObject(before, after map[string]any, p *pins, path record.Path) *pins {
 	var next *pins
 	blanked := false
 	visit := func(name string) {
@@ -162,7 +169,7 @@ func (s stage) advanceObject(before, after map[string]any, p *pins, path record.
 	return next
 }
 
-func (s stage) advanceList(before, after []any, p *pins, path record.Path) *pins {
+func (s *stage) advanceList(before, after []any, p *pins, path record.Path) *pins {
 	if slices.EqualFunc(before, after, same) {
 		return p
 	}
@@ -215,7 +222,7 @@ func withoutElement(removed []*pin, element any, step record.Step) []*pin {
 }
 
 // advanceOrder follows the order of the elements that nobody injected.
-func (s stage) advanceOrder(before, after []any, origins []int, old, next listPins, path record.Path) (*pin, *orderDrift) {
+func (s *stage) advanceOrder(before, after []any, origins []int, old, next listPins, path record.Path) (*pin, *orderDrift) {
 	var kept []int
 	for i, origin := range origins {
 		if origin != record.NoIndex && !next.elements[i].isAdded() {

@@ -5,41 +5,54 @@ package overlay
 
 import "github.com/hooktrail/hooktrail/record"
 
-// Hidden is a finding whose change was taken back.
-type Hidden struct {
-	record.Finding
-	// Restored is the value that stands in place of a changed or removed one.
-	Restored any
-}
-
 // mark mirrors the live object where findings apply.
 type mark struct {
-	change   *Hidden
+	change   *change
 	fields   map[string]*mark
 	elements map[int]*mark
-	removed  []*Hidden
-	order    *Hidden
+	removed  []*change
+	order    *change
 	// spoiled is true if somebody has since altered an addition directly below.
 	spoiled bool
+
+	// pruned is true if the object held nothing but hidden additions.
+	pruned bool
+	// seen is the list as it was shown.
+	seen []seenElement
 }
 
-func marksOf(changes []Hidden) *mark {
+// change is a finding that holds, and what became of it.
+type change struct {
+	record.Finding
+	hidden bool
+	// restored is the value that was shown in place of a changed or removed one.
+	restored any
+}
+
+// seenElement came from the live list, or else stands for a removed element.
+type seenElement struct {
+	value   any
+	index   int
+	removal *change
+}
+
+func marksOf(findings []record.Finding) *mark {
 	root := &mark{}
-	for i := range changes {
-		c := &changes[i]
-		parent := len(c.Path) - 1
+	for _, f := range findings {
+		c, parent := &change{Finding: f}, len(f.Path)-1
 		switch {
-		case c.State == record.Differs || c.State == record.Unseen && (c.Op != record.Added || len(c.Location) < len(c.Path)):
-			if c.State == record.Differs && c.Op == record.Added && len(c.Location) >= parent {
-				root.at(c.Location[:parent]).spoiled = true
+		case f.State == record.Differs:
+			if f.Op == record.Added && len(f.Location) >= parent {
+				root.at(f.Location[:parent]).spoiled = true
 			}
-		case c.Op == record.Reordered:
-			root.at(c.Location).order = c
-		case c.Op == record.Removed && c.Path.Last().IsElement():
-			list := root.at(c.Location)
+		case f.State == record.Unseen && (f.Op != record.Added || len(f.Location) < len(f.Path)):
+		case f.Op == record.Reordered:
+			root.at(f.Location).order = c
+		case f.Op == record.Removed && f.Path.Last().IsElement():
+			list := root.at(f.Location)
 			list.removed = append(list.removed, c)
 		default:
-			root.at(c.Location).change = c
+			root.at(f.Location).change = c
 		}
 	}
 	return root
@@ -114,10 +127,3 @@ func (m *mark) spare(live, wanted []any) map[string]int {
 	return spare
 }
 
-func pick(list []any, indexes []int) []any {
-	picked := make([]any, len(indexes))
-	for n, i := range indexes {
-		picked[n] = list[i]
-	}
-	return picked
-}

@@ -1,7 +1,6 @@
 package overlay
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -20,29 +19,36 @@ type Options struct {
 	References []map[string]any
 }
 
-// Undo returns the live object as it would be without the findings that still
-// hold, and which of them it hid.
-func Undo(live map[string]any, findings []record.Finding, options Options) (map[string]any, []Hidden) {
-	changes := make([]Hidden, len(findings))
-	for i, f := range findings {
-		changes[i].Finding = f
-	}
+// Overlay is a live object with changes lifted off it.
+type Overlay struct {
+	// Visible is the object as it would be without the hidden changes.
+	Visible map[string]any
+	// Hidden are the findings that were taken back.
+	Hidden []record.Finding
+
+	live map[string]any
+	root *mark
+}
+
+// Undo lifts the findings that still hold off the object that they were checked against.
+func Undo(live map[string]any, findings []record.Finding, options Options) Overlay {
 	references := make([]any, len(options.References))
 	for i, reference := range options.References {
 		references[i] = reference
 	}
-	u := undoer{view: options.View}
-	result, _ := u.value(live, marksOf(changes), options.Intent, references).(map[string]any)
-	return result, u.hidden
+	u, root := undoer{view: options.View}, marksOf(findings)
+	visible, _ := u.value(live, root, options.Intent, references).(map[string]any)
+	return Overlay{Visible: visible, Hidden: u.hidden, live: live, root: root}
 }
 
 type undoer struct {
 	view   record.View
-	hidden []Hidden
+	hidden []record.Finding
 }
 
-func (u *undoer) hide(change *Hidden, restored any) any {
-	u.hidden = append(u.hidden, Hidden{Finding: change.Finding, Restored: restored})
+func (u *undoer) hide(c *change, restored any) any {
+	c.hidden, c.restored = true, restored
+	u.hidden = append(u.hidden, c.Finding)
 	return restored
 }
 
@@ -73,8 +79,8 @@ func (u *undoer) value(live any, m *mark, intent any, references []any) any {
 }
 
 // replaced takes the reference's word where the entry may not say what was there.
-func (u *undoer) replaced(change *Hidden, reference any) bool {
-	return change.Replaced(reference, u.view) || change.Was == "" && reference != nil
+func (u *undoer) replaced(c *change, reference any) bool {
+	return c.Replaced(reference, u.view) || c.Was == "" && reference != nil
 }
 
 func (u *undoer) object(live map[string]any, m *mark, intent any, references []any) any {
@@ -92,6 +98,7 @@ func (u *undoer) object(live map[string]any, m *mark, intent any, references []a
 	}
 	// An object that held nothing but injections came with them.
 	if len(result) == 0 && (live == nil || intent == nil && !m.spoiled && len(u.hidden) > hiddenBefore) {
+		m.pruned = true
 		return nil
 	}
 	return result
@@ -102,116 +109,3 @@ func fieldOf(value any, name string) any {
 	return object[name]
 }
 
-// aligned is another version of a list, with the index in it of each visible element.
-type aligned struct {
-	list    []any
-	origins []int
-}
-
-func alignWith(other any, visible []any) aligned {
-	list, _ := other.([]any)
-	return aligned{list, record.Align(list, visible)}
-}
-
-func (a aligned) at(n int) any {
-	if a.origins[n] == record.NoIndex {
-		return nil
-	}
-	return a.list[a.origins[n]]
-}
-
-func (u *undoer) list(live []any, m *mark, intent any, references []any) any {
-	wanted, _ := intent.([]any)
-	claimed := m.claimed(live, wanted)
-	var shown []int
-	for i := range live {
-		if m.elements[i].isAdded() && !claimed[i] {
-			u.hide(m.elements[i].change, nil)
-		} else {
-			shown = append(shown, i)
-		}
-	}
-	if m.order != nil {
-		shown = u.order(live, shown, m, references)
-	}
-
-	visible := pick(live, shown)
-	inIntent := alignWith(intent, visible)
-	inReferences := make([]aligned, len(references))
-	for r, reference := range references {
-		inReferences[r] = alignWith(reference, visible)
-	}
-	for n, i := range shown {
-		if m.elements[i] == nil || claimed[i] {
-			continue
-		}
-		nested := make([]any, len(references))
-		for r := range references {
-			nested[r] = inReferences[r].at(n)
-		}
-		if visible[n] = u.value(live[i], m.elements[i], inIntent.at(n), nested); visible[n] == nil {
-			visible[n] = map[string]any{}
-		}
-	}
-	// An addition that is gone may have stood in for a removed element, whose absence is then drift.
-	if len(m.removed) > 0 && !m.spoiled {
-		visible = u.reinsert(visible, m.removed, inReferences)
-	}
-	if len(visible) == 0 && intent == nil && (live == nil || len(live) > 0) {
-		return nil
-	}
-	return visible
-}
-
-// order returns shown in a reference's order, if that is the one that was submitted.
-func (u *undoer) order(live []any, shown []int, m *mark, references []any) []int {
-	for _, reference := range references {
-		origins := alignWith(reference, pick(live, shown)).origins
-		if slices.Contains(origins, record.NoIndex) {
-			continue
-		}
-		rank := make(map[int]int, len(shown))
-		for n, i := range shown {
-			rank[i] = origins[n]
-		}
-		sorted := slices.SortedFunc(slices.Values(shown), func(a, b int) int { return cmp.Compare(rank[a], rank[b]) })
-		own := slices.DeleteFunc(slices.Clone(sorted), func(i int) bool { return m.elements[i].isAdded() })
-		if record.OrderSum(pick(live, own)) == m.order.Was {
-			u.hide(m.order, nil)
-			return sorted
-		}
-	}
-	return shown
-}
-
-// reinsert puts removed elements back from the first reference that has any,
-// each behind the element that it follows there.
-func (u *undoer) reinsert(visible []any, removed []*Hidden, references []aligned) []any {
-	for _, reference := range references {
-		restored, pending := map[int]bool{}, slices.Clone(removed)
-		for _, i := range record.Unpaired(reference.origins, len(reference.list)) {
-			if n := slices.IndexFunc(pending, func(r *Hidden) bool { return r.Replaced(reference.list[i], u.view) }); n >= 0 {
-				u.hide(pending[n], reference.list[i])
-				restored[i], pending = true, slices.Delete(pending, n, n+1)
-			}
-		}
-		if len(restored) == 0 {
-			continue
-		}
-		var result []any
-		restoreFrom := func(i int) {
-			for ; i < len(reference.list) && restored[i]; i++ {
-				result = append(result, reference.list[i])
-			}
-		}
-		restoreFrom(0)
-		for n, element := range visible {
-			result = append(result, element)
-			if origin := reference.origins[n]; origin != record.NoIndex {
-				restoreFrom(origin + 1)
-			}
-		}
-		return result
-	}
-	return visible
-}

@@ -34,8 +34,6 @@ func check(entries []record.Entry, object map[string]any, view record.View) []re
 	return record.Record{Entries: entries}.Check(object, view)
 }
 
-func keepAll(overlay.Hidden) bool { return true }
-
 // refusesChange matches the API server's complaints about fields that cannot be updated.
 var refusesChange = regexp.MustCompile(`(?i)immutable|may not change|may not be changed|Forbidden: .*updates? `)
 
@@ -43,10 +41,10 @@ var refusesChange = regexp.MustCompile(`(?i)immutable|may not change|may not be 
 // laid back on. For the rest it sends the configuration's values, so that admission
 // decides on them again. If the API server refuses that, because a field that was
 // rewritten at creation cannot change, it sends the update with everything kept.
-func (c *call) applyKeeping(hidden []overlay.Hidden, keep func(overlay.Hidden) bool,
-	request func(keep func(overlay.Hidden) bool) (wire.Message, error),
+func (c *call) applyKeeping(hidden []record.Finding, keep overlay.Keep,
+	request func(keep overlay.Keep) (wire.Message, error),
 ) error {
-	send := func(keep func(overlay.Hidden) bool) error {
+	send := func(keep overlay.Keep) error {
 		message, err := request(keep)
 		if err != nil {
 			return err
@@ -56,8 +54,8 @@ func (c *call) applyKeeping(hidden []overlay.Hidden, keep func(overlay.Hidden) b
 	if err := send(keep); err != nil || !refusesChange.MatchString(c.errors()) {
 		return err
 	}
-	if !slices.ContainsFunc(hidden, func(h overlay.Hidden) bool { return h.Op != record.Added && !keep(h) }) {
+	if !slices.ContainsFunc(hidden, func(h record.Finding) bool { return h.Op != record.Added && !keep(h) }) {
 		return nil
 	}
-	return send(func(h overlay.Hidden) bool { return h.Op != record.Added || keep(h) })
+	return send(func(h record.Finding) bool { return h.Op != record.Added || keep(h) })
 }

@@ -23,8 +23,8 @@ type manifestHandler struct{}
 
 // view is a live object as Terraform should see it.
 type view struct {
-	live, visible map[string]any
-	hidden        []overlay.Hidden
+	overlay.Overlay
+	live map[string]any
 }
 
 // viewOf filters a state's object by the manifest that was applied. Known is the
@@ -42,12 +42,12 @@ func (manifestHandler) viewOf(c *call, state, known cty.Value) view {
 	if text := record.Text(v.live); text != "" {
 		entries = append(entries, record.Entry{Path: recordPath, Op: record.Added, Digest: record.Sum(text)})
 	}
-	v.visible, v.hidden = overlay.Undo(v.live, check(entries, v.live, nil), overlay.Options{
+	v.Overlay = overlay.Undo(v.live, check(entries, v.live, nil), overlay.Options{
 		Intent: stored, References: []map[string]any{stored, manifest.Object(known)},
 	})
-	v.hidden = slices.DeleteFunc(v.hidden, func(h overlay.Hidden) bool { return slices.Equal(h.Path, recordPath) })
+	v.Hidden = slices.DeleteFunc(v.Hidden, func(h record.Finding) bool { return slices.Equal(h.Path, recordPath) })
 	if written != nil {
-		v.visible = manifest.AsWritten(v.visible, written)
+		v.Visible = manifest.AsWritten(v.Visible, written)
 	}
 	return v
 }
@@ -96,14 +96,14 @@ func (h manifestHandler) read(c *call, request wire.Message) error {
 	}
 	known := prior.GetAttr("object")
 	v := h.viewOf(c, state, known)
-	c.tally.add(record.SubjectOf(v.live), v.hidden)
+	c.tally.add(record.SubjectOf(v.live), v.Hidden)
 	switch {
-	case reflect.DeepEqual(v.visible, v.live):
+	case reflect.DeepEqual(v.Visible, v.live):
 		return nil
-	case reflect.DeepEqual(v.visible, manifest.Object(known)):
+	case reflect.DeepEqual(v.Visible, manifest.Object(known)):
 		return c.setState(typed.With(state, "object", known))
 	}
-	return c.setState(typed.With(state, "object", manifest.Value(v.visible, state.GetAttr("object"))))
+	return c.setState(typed.With(state, "object", manifest.Value(v.Visible, state.GetAttr("object"))))
 }
 
 // plan drops a difference that lies only in how the two objects spell what is not set.
@@ -141,8 +141,8 @@ func (h manifestHandler) apply(c *call, request wire.Message) error {
 		return err
 	}
 	v := h.viewOf(c, result, planned.GetAttr("object"))
-	c.tally.add(record.SubjectOf(v.live), v.hidden)
-	object, contradictions := manifest.Conform(planned.GetAttr("object"), manifest.Value(v.visible, result.GetAttr("object")))
+	c.tally.add(record.SubjectOf(v.live), v.Hidden)
+	object, contradictions := manifest.Conform(planned.GetAttr("object"), manifest.Value(v.Visible, result.GetAttr("object")))
 	if len(contradictions) > 0 {
 		fields := make([]string, len(contradictions))
 		for i, path := range contradictions {

@@ -27,13 +27,13 @@ func (h manifestHandler) send(c *call, request wire.Message, prior, planned cty.
 	written := manifest.Object(planned.GetAttr("manifest"))
 	target, _ := manifest.Merge(written, manifest.Object(planned.GetAttr("object"))).(map[string]any)
 	atRisk := h.additionsAtRisk(c, v, target, planned)
-	keep := func(change overlay.Hidden) bool {
+	keep := func(change record.Finding) bool {
 		return atRisk[change.ID()] || change.Op != record.Added && change.By == record.Controller
 	}
-	return c.applyKeeping(v.hidden, keep, func(keep func(overlay.Hidden) bool) (wire.Message, error) {
+	return c.applyKeeping(v.Hidden, keep, func(keep overlay.Keep) (wire.Message, error) {
 		object := planned.GetAttr("object")
-		if slices.ContainsFunc(v.hidden, keep) {
-			object = manifest.Value(overlay.Redo(manifest.AsStored(target), v.live, v.hidden, keep), object)
+		if slices.ContainsFunc(v.Hidden, keep) {
+			object = manifest.Value(v.Redo(manifest.AsStored(target), keep), object)
 		}
 		return request.WithValue(wire.ApplyPlannedState, typed.With(planned, "object", manifest.WithMark(object, record.MarkRelay)), c.schema.Type)
 	})
@@ -43,7 +43,7 @@ func (h manifestHandler) send(c *call, request wire.Message, prior, planned cty.
 // owns or is about to own, such as an atomic list. Server-side apply keeps all others
 // by itself, and sending them would take them from their owners.
 func (manifestHandler) additionsAtRisk(c *call, v view, target map[string]any, planned cty.Value) map[string]bool {
-	additions := slices.DeleteFunc(slices.Clone(v.hidden), func(h overlay.Hidden) bool { return h.Op != record.Added })
+	additions := slices.DeleteFunc(slices.Clone(v.Hidden), func(h record.Finding) bool { return h.Op != record.Added })
 	if len(additions) == 0 {
 		return nil
 	}
@@ -58,7 +58,7 @@ func (manifestHandler) additionsAtRisk(c *call, v view, target map[string]any, p
 		return m.Name != manager || !m.Applied
 	})...)
 
-	inWhole, inVisible, inTarget := record.NewLocator(whole), record.NewLocator(v.visible), record.NewLocator(target)
+	inWhole, inVisible, inTarget := record.NewLocator(whole), record.NewLocator(v.Visible), record.NewLocator(target)
 	atRisk := map[string]bool{}
 	for _, h := range additions {
 		parent := h.Path[:len(h.Path)-1]

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/overlay"
 )
 
 // HiddenField is one change that was kept out of Terraform's sight.
@@ -23,7 +22,7 @@ type Tally struct {
 	fields map[HiddenField]bool
 }
 
-func (t *Tally) add(subject record.Subject, hidden []overlay.Hidden) {
+func (t *Tally) add(subject record.Subject, hidden []record.Finding) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.fields == nil {

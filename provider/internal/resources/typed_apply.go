@@ -64,9 +64,9 @@ func (h typedHandler) apply(c *call, request wire.Message) error {
 // of what it no longer has. A change to these in the configuration is a real one.
 func (h typedHandler) overruled(o observation, config, planned cty.Value) []string {
 	wanted := h.Object(config)
-	_, hidden := overlay.Undo(o.object, o.findings, overlay.Options{
+	hidden := overlay.Undo(o.object, o.findings, overlay.Options{
 		View: h.Sees, Intent: wanted, References: []map[string]any{wanted, h.Object(planned)},
-	})
+	}).Hidden
 	explained := make(map[string]bool, len(hidden))
 	for _, entry := range hidden {
 		explained[entry.ID()] = true
@@ -90,17 +90,17 @@ func (h typedHandler) update(c *call, request wire.Message, prior, planned cty.V
 		return err
 	}
 	before, after := h.Object(prior), h.Object(planned)
-	_, hidden := overlay.Undo(o.object, o.findings, overlay.Options{View: h.Sees, Intent: before, References: []map[string]any{before}})
+	lifted := overlay.Undo(o.object, o.findings, overlay.Options{View: h.Sees, Intent: before, References: []map[string]any{before}})
 	// The shape of lists stays as it is in the cluster, because patches go by position.
-	keep := func(change overlay.Hidden) bool {
+	keep := func(change record.Finding) bool {
 		return change.Op == record.Added || change.Op == record.Reordered || change.Path.Last().IsElement() || change.By == record.Controller
 	}
-	return c.applyKeeping(hidden, keep, func(keep func(overlay.Hidden) bool) (wire.Message, error) {
+	return c.applyKeeping(lifted.Hidden, keep, func(keep overlay.Keep) (wire.Message, error) {
 		withHidden := func(state cty.Value, object map[string]any) cty.Value {
-			if len(hidden) == 0 {
+			if len(lifted.Hidden) == 0 {
 				return state
 			}
-			return h.State(typed.Pad(overlay.Redo(object, o.object, hidden, keep), object, hidden), state, o.state)
+			return h.State(typed.Pad(lifted.Redo(object, keep), object, lifted.Hidden), state, o.state)
 		}
 		return c.withValues(request, map[wire.Field]cty.Value{
 			wire.ApplyPriorState: withHidden(prior, before), wire.ApplyPlannedState: withHidden(planned, after),

@@ -58,11 +58,11 @@ func (h typedHandler) plan(c *call, request wire.Message) error {
 // carries over the injections that the real state has, so that they show no change.
 func (h typedHandler) replan(c *call, request wire.Message, entries []record.Entry, prior, config, planned cty.Value) (cty.Value, error) {
 	before, wanted := h.Object(prior), h.Object(config)
-	visible, leftovers := overlay.Undo(before, check(entries, before, h.Sees), overlay.Options{
+	leftovers := overlay.Undo(before, check(entries, before, h.Sees), overlay.Options{
 		View: h.Sees, Intent: wanted, References: []map[string]any{h.Object(planned)},
 	})
-	unaltered := h.State(visible, prior, cty.UnknownAsNull(planned))
-	base := h.State(withTakenOver(visible, wanted, entries), unaltered, config)
+	unaltered := h.State(leftovers.Visible, prior, cty.UnknownAsNull(planned))
+	base := h.State(withTakenOver(leftovers.Visible, wanted, entries), unaltered, config)
 	if base.RawEquals(prior) {
 		return planned, nil
 	}
@@ -75,23 +75,20 @@ func (h typedHandler) replan(c *call, request wire.Message, entries []record.Ent
 	if planned, err = c.forwardForState(request); err != nil || planned.IsNull() {
 		return planned, err
 	}
-	c.tally.add(h.Subject(before), leftovers)
+	c.tally.add(h.Subject(before), leftovers.Hidden)
 	if planned.RawEquals(unaltered) {
 		return prior, nil
 	}
-	return h.State(overlay.Redo(h.Object(planned), before, leftovers, keepAll), planned, prior), nil
+	return h.State(leftovers.Redo(h.Object(planned), overlay.KeepAll), planned, prior), nil
 }
 
 // withTakenOver adds the hidden scalars that the configuration now sets to the
 // value that they have. The object does not change by that, so it must not be replaced.
 func withTakenOver(visible, wanted map[string]any, entries []record.Entry) map[string]any {
-	var takenOver []overlay.Hidden
-	for _, f := range check(entries, wanted, nil) {
-		if f.Op == record.Added && f.State == record.Matches && f.Fields.IsZero() && !f.Path.Last().IsElement() {
-			takenOver = append(takenOver, overlay.Hidden{Finding: f})
-		}
-	}
-	return overlay.Redo(visible, wanted, takenOver, keepAll)
+	takenOver := slices.DeleteFunc(check(entries, wanted, nil), func(f record.Finding) bool {
+		return f.Op != record.Added || f.State != record.Matches || !f.Fields.IsZero() || f.Path.Last().IsElement()
+	})
+	return overlay.Undo(wanted, takenOver, overlay.Options{}).Redo(visible, overlay.KeepAll)
 }
 
 // withCounters replaces the metadata attributes that the API server moves on every update.

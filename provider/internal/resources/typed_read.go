@@ -48,7 +48,7 @@ func (h typedHandler) observe(c *call, returned, asked cty.Value) observation {
 // hide returns the observed state without what the record explains. Whatever the
 // first of the references has stays, be it Terraform's or left by a plain run:
 // only a plan can tell.
-func (h typedHandler) hide(o observation, references ...cty.Value) (cty.Value, []overlay.Hidden) {
+func (h typedHandler) hide(o observation, references ...cty.Value) (cty.Value, []record.Finding) {
 	if len(o.findings) == 0 {
 		return o.state, nil
 	}
@@ -57,11 +57,11 @@ func (h typedHandler) hide(o observation, references ...cty.Value) (cty.Value, [
 		options.References = append(options.References, h.Object(reference))
 	}
 	options.Intent = options.References[0]
-	visible, hidden := overlay.Undo(o.object, o.findings, options)
-	if len(hidden) == 0 {
+	lifted := overlay.Undo(o.object, o.findings, options)
+	if len(lifted.Hidden) == 0 {
 		return o.state, nil
 	}
-	return h.State(visible, o.state, references...), hidden
+	return h.State(lifted.Visible, o.state, references...), lifted.Hidden
 }
 
 func (h typedHandler) read(c *call, request wire.Message) error {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/overlay"
 )
 
 // Pad keeps the meaning of the containers' security contexts that were put back
@@ -14,7 +13,7 @@ import (
 // State shows an unset flag as false, and the provider sends every flag. That
 // would forbid privilege escalation, which the API server rejects in a privileged
 // container, and would override the pod's runAsNonRoot.
-func Pad(sent, own map[string]any, hidden []overlay.Hidden) map[string]any {
+func Pad(sent, own map[string]any, hidden []record.Finding) map[string]any {
 	padded := maps.Clone(sent)
 	for name, value := range sent {
 		switch v := value.(type) {
@@ -33,7 +32,7 @@ func Pad(sent, own map[string]any, hidden []overlay.Hidden) map[string]any {
 	return padded
 }
 
-func padContainers(field string, containers []any, own any, nonRoot bool, hidden []overlay.Hidden) []any {
+func padContainers(field string, containers []any, own any, nonRoot bool, hidden []record.Finding) []any {
 	containers = slices.Clone(containers)
 	inOwn := record.NewLocator(own)
 	for i, step := range record.Steps(containers) {
@@ -54,12 +53,12 @@ func padContainers(field string, containers []any, own any, nonRoot bool, hidden
 }
 
 // wasInjected reports whether a container's flag was set explicitly, be it to false.
-func wasInjected(hidden []overlay.Hidden, container record.Path, flag string) bool {
+func wasInjected(hidden []record.Finding, container record.Path, flag string) bool {
 	endsWith := func(path, suffix record.Path) bool {
 		return len(path) >= len(suffix) && slices.Equal(path[len(path)-len(suffix):], suffix)
 	}
 	flagPath := slices.Concat(container, record.FieldPath("securityContext", flag))
-	return slices.ContainsFunc(hidden, func(h overlay.Hidden) bool {
+	return slices.ContainsFunc(hidden, func(h record.Finding) bool {
 		_, inContainer := h.Fields.At("securityContext", flag)
 		return endsWith(h.Path, flagPath) || inContainer && endsWith(h.Path, container)
 	})

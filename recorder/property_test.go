@@ -1,0 +1,96 @@
+package recorder_test
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/overlay"
+)
+
+func TestUndoingTheRecordGivesTheSubmittedObject(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		submitted := anyWidget(t)
+		stored := store(t, relay, nil, submitted, mutated(t, submitted))
+		if seen := lift(t, stored, submitted).Visible; text(seen) != text(submitted) {
+			t.Fatalf("stored    %s\nsubmitted %s\nseen      %s", text(stored), text(submitted), text(seen))
+		}
+	})
+}
+
+func TestRedoingGivesTheLiveObject(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		submitted := anyWidget(t)
+		live := mutated(t, submitted)
+		lifted := lift(t, store(t, relay, nil, submitted, live), submitted)
+		if again := lifted.Redo(lifted.Visible, overlay.KeepAll); text(again) != text(live) {
+			t.Fatalf("seen  %s\nlive  %s\nagain %s", text(lifted.Visible), text(live), text(again))
+		}
+	})
+}
+
+func TestAPersonsEditIsNeverExplained(t *testing.T) {
+	const marker = "by hand"
+	rapid.Check(t, func(t *rapid.T) {
+		submitted := anyWidget(t)
+		old := store(t, relay, nil, submitted, mutated(t, submitted))
+		byHand := edited(t, old, marker)
+		// A webhook that touches up the person's value must not vouch for it.
+		touchedUp := patched(t, nil, strings.ReplaceAll(text(byHand), marker, "mirror/"+marker))
+		unseenThenWritten := store(t, controller, byHand, byHand, byHand)
+		for situation, stored := range map[string]map[string]any{
+			"recorded":                  store(t, person, old, byHand, byHand),
+			"recorded and rewritten":    store(t, person, old, byHand, touchedUp),
+			"with the snapshot lost":    store(t, person, old, nil, byHand),
+			"while the recorder's down": byHand,
+			"and then written again":    unseenThenWritten,
+		} {
+			if seen := lift(t, stored, submitted).Visible; !strings.Contains(text(seen), marker) {
+				t.Fatalf("%s, the edit is hidden:\nstored %s\nseen   %s", situation, text(stored), text(seen))
+			}
+		}
+	})
+}
+
+func TestAnyEditOfTerraformsPartShows(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		submitted := anyWidget(t)
+		old := store(t, relay, nil, submitted, patched(t, submitted, "{spec: {injected: [{name: proxy}]}}"))
+		byHand := edited(t, submitted, nil)
+		stored := annotated(patched(t, byHand, "{spec: {injected: [{name: proxy}]}}"), record.Text(old))
+		if seen := lift(t, store(t, person, old, stored, stored), submitted).Visible; text(seen) != text(byHand) {
+			t.Fatalf("edited %s\nseen   %s", text(byHand), text(seen))
+		}
+	})
+}
+
+func TestRecordingTwiceChangesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		submitted := anyWidget(t)
+		admitted := mutated(t, submitted)
+		old := store(t, relay, nil, submitted, admitted)
+		for situation, stored := range map[string]map[string]any{
+			"the same creation":          store(t, relay, nil, submitted, admitted),
+			"an empty write by a person": store(t, person, old, old, old),
+			"an empty write of its own":  store(t, relay, old, old, old),
+			"a lost snapshot":            store(t, controller, old, nil, old),
+		} {
+			if record.Text(stored) != record.Text(old) {
+				t.Fatalf("%s changes the record\nfrom %s\nto   %s", situation, record.Text(old), record.Text(stored))
+			}
+		}
+	})
+}
+
+func TestApplyingAgainStillConverges(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		submitted := anyWidget(t)
+		admitted := mutated(t, submitted)
+		stored := store(t, relay, store(t, relay, nil, submitted, admitted), submitted, admitted)
+		if seen := lift(t, stored, submitted).Visible; text(seen) != text(submitted) {
+			t.Fatalf("stored    %s\nsubmitted %s\nseen      %s", text(stored), text(submitted), text(seen))
+		}
+	})
+}
