@@ -12,18 +12,9 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	"golang.org/x/sync/semaphore"
 )
 
 const (
-	// maxReview is the longest review that is decoded, and maxSkim the longest that is read at all.
-	maxReview = 8 << 20
-	maxSkim   = 32 << 20
-
-	// All calls together hold at most this much in bodies, and this much by [decodedCost].
-	bodyBudget    = 24 << 20
-	decodedBudget = 96 << 20
-
 	defaultTimeout = 3 * time.Second
 	longestTimeout = 30 * time.Second
 )
@@ -38,14 +29,6 @@ type hook interface {
 	admit(body []byte) (answer, outcome, error)
 	// fallBack answers when admit cannot. It takes out what must not pass unchecked.
 	fallBack(*request[outline, outline]) answer
-}
-
-// budget bounds the memory of concurrent calls.
-type budget struct{ bodies, decoded, streams *semaphore.Weighted }
-
-func newBudget() *budget {
-	// A stream holds its longest string, which can be most of the review, so streams take turns.
-	return &budget{semaphore.NewWeighted(bodyBudget), semaphore.NewWeighted(decodedBudget), semaphore.NewWeighted(1)}
 }
 
 // endpoint serves a hook, and turns each way in which it can fail into an allowed write.
@@ -98,20 +81,21 @@ func (e *endpoint) answer(ctx context.Context, r *http.Request, timeout time.Dur
 	length := r.ContentLength
 	switch {
 	case length > maxSkim:
-		return e.fallBack(ctx, http.NoBody, errTooLarge)
+		return e.fallBack(nil, errTooLarge)
 	case length > maxReview || length < 0:
-		return e.fallBack(ctx, io.LimitReader(r.Body, maxSkim), errTooLarge)
+		return e.fallBack(e.budget.skimLong(ctx, r.Body), errTooLarge)
 	case e.budget.bodies.Acquire(working, length) != nil:
-		return e.fallBack(ctx, r.Body, errOverloaded)
+		return e.fallBack(e.budget.skimInTurn(ctx, r.Body), errOverloaded)
 	}
 	defer e.budget.bodies.Release(length)
 	body := make([]byte, length)
 	if _, err := io.ReadFull(r.Body, body); err != nil {
-		return e.fallBack(ctx, http.NoBody, errMalformed)
+		return e.fallBack(nil, errMalformed)
 	}
 	a, result, err := e.admit(working, body)
 	if err != nil {
-		return e.fallBack(ctx, bytes.NewBuffer(body), err)
+		// The decoder reads a bytes.Buffer in place.
+		return e.fallBack(skimRequest(bytes.NewBuffer(body)), err)
 	}
 	return a, result
 }
@@ -157,13 +141,10 @@ func panicError(cause any) error {
 	return fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 }
 
-func (e *endpoint) fallBack(ctx context.Context, body io.Reader, cause error) (answer, outcome) {
-	r := &request[outline, outline]{}
-	if buffered, isBuffered := body.(*bytes.Buffer); isBuffered {
-		r = skimRequest(buffered)
-	} else if body != http.NoBody && e.budget.streams.Acquire(ctx, 1) == nil {
-		r = skimRequest(body)
-		e.budget.streams.Release(1)
+// fallBack takes nil for a request that could not be read at all.
+func (e *endpoint) fallBack(r *request[outline, outline], cause error) (answer, outcome) {
+	if r == nil {
+		r = &request[outline, outline]{}
 	}
 	e.log.Error(cause, "Allowing a write unrecorded", append(r.logValues(), "hook", e.name)...)
 	a := e.hook.fallBack(r)

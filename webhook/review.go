@@ -1,7 +1,6 @@
 package webhook
 
 import (
-	"bytes"
 	"errors"
 	"io"
 
@@ -81,13 +80,6 @@ func skimRequest(body io.Reader) *request[outline, outline] {
 	var r review[outline, outline]
 	_ = json.UnmarshalRead(body, &r, lenient...) // The caller already knows that the review is unusable.
 	return &r.Request
-}
-
-// decodedCost estimates from above the memory that it takes to decode and compare a review.
-func decodedCost(body []byte) int64 {
-	const perByte, perObject, perList, perMember = 3, 700, 100, 100
-	count := func(c byte) int { return bytes.Count(body, []byte{c}) }
-	return int64(perByte*len(body) + perObject*count('{') + perList*count('[') + perMember*count(','))
 }
 
 // answer is an AdmissionResponse. It has no way to deny.

@@ -84,6 +84,9 @@ webhook:
   # A label selector on objects.
   # @schema {"$ref": "#/definitions/labelSelector"}
   objectSelector: {}
+  # Admission rules in place of the wildcard, where a cluster forbids that. List each resource with its `/status`.
+  # @schema {"items": {"type": "object"}}
+  rules: []
   # Annotations for both webhook configurations, as for a CA injector.
   # @schema {"additionalProperties": {"type": "string"}}
   annotations: {}

@@ -116,6 +116,6 @@ func tuneCollector() {
 		debug.SetGCPercent(200)
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(176 << 20)
+		debug.SetMemoryLimit(144 << 20)
 	}
 }

@@ -44,11 +44,15 @@ webhooks:
     timeoutSeconds: {{ $webhook.timeoutSeconds }}
     reinvocationPolicy: {{ eq $hook "snapshot" | ternary "Never" "IfNeeded" }}
     rules:
+      {{- with $webhook.rules }}
+      {{- toYaml . | nindent 6 }}
+      {{- else }}
       - operations: [CREATE, UPDATE]
         apiGroups: ["*"]
         apiVersions: ["*"]
         resources: ["*", "*/status", namespaces/finalize, certificatesigningrequests/approval]
         scope: "*"
+      {{- end }}
     namespaceSelector:
       {{- toYaml $namespaces | nindent 6 }}
     {{- with $webhook.objectSelector }}

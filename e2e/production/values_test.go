@@ -1,0 +1,77 @@
+//go:build linux
+
+package production
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+)
+
+func render(t *testing.T, flags ...string) string {
+	t.Helper()
+	return try(helm(append([]string{"template", name, chart}, flags...)...)).or(t)
+}
+
+func wantAccepted(t *testing.T, rendered string) {
+	t.Helper()
+	try(cluster.Deployer.KubectlWithInput(t.Context(), rendered, "create", "-f", "-", "--dry-run=server", "--validate=strict")).or(t)
+}
+
+func TestEveryOptionMakesValidObjects(t *testing.T) {
+	ensureNamespace(t)
+	rendered := render(t, "--values=testdata/options.yaml")
+	wantAccepted(t, rendered)
+	spec := decodeAll[appsv1.Deployment](t, rendered, "Deployment")[0].Spec.Template.Spec
+	want(t, "hostNetwork", spec.HostNetwork, true)
+	want(t, "image", spec.Containers[0].Image, "registry.example.com/hooktrail:1.0@sha256:"+strings.Repeat("0", 64))
+	for _, part := range []string{"kind: NetworkPolicy", "cidr: 127.0.0.0/8", "hooktrail.json", "tier: apps", "key: opt-out", "name: \"pull\"", "key: dedicated", "deployments/status"} {
+		wantText(t, "the chart", rendered, part)
+	}
+}
+
+func TestMistakesInValuesAreNamed(t *testing.T) {
+	for flag, cause := range map[string]string{
+		"--set=replicaCount=3":                                     "replicaCount",
+		"--set=webhook.timeout=1":                                  "timeout",
+		"--set=certificate.source=vault":                           "certificate/source",
+		"--set=certificate.source=secret":                          "certificate.secretName",
+		"--set=hostNetwork=true":                                   "kubelet",
+		"--set=webhook.objectSelector.app=x":                       "objectSelector",
+		`--set-json=policy.managers=[]`:                            "managers",
+		`--set=policy.extraControllers[0].name=x`:                  "users",
+		"--set=certificate.source=secret,certificate.secretName=s": "certificate.caBundle",
+	} {
+		_, err := helm("template", name, chart, flag)
+		if err == nil {
+			t.Fatalf("%s is accepted", flag)
+		}
+		_, message, _ := strings.Cut(err.Error(), "Error:")
+		wantText(t, "the message for "+flag, message, cause)
+	}
+}
+
+func TestAlertsAndDashboardUseRealMetrics(t *testing.T) {
+	r := install(t, patient, "--set=replicas=1")
+	terraform(t, probeNamespace, configMaps).create(t, configMap("metrics"))
+	served := try(r.pods[0].get("metrics", "/metrics")).or(t)
+	r.killPods(1)
+	terraform(t, probeNamespace, configMaps).create(t, configMap("fails-open"))
+	served += kubectl(t, "get", "--raw=/metrics")
+
+	rendered := render(t, "--set=metrics.alerts.enabled=true,metrics.dashboard.enabled=true,metrics.serviceMonitor.enabled=true")
+	wantText(t, "the chart", rendered, "kind: ServiceMonitor")
+	metrics := regexp.MustCompile(`\b(hooktrail|apiserver|process)_\w+`).FindAllString(rendered, -1)
+	alerts := regexp.MustCompile(`alert: (\w+)`).FindAllStringSubmatch(rendered, -1)
+	want(t, "there are queries and alerts", len(metrics) > 0 && len(alerts) > 0, true)
+	for _, metric := range metrics {
+		want(t, metric+" is served", regexp.MustCompile(`(?m)^`+metric+`[{ ]`).MatchString(served), true)
+	}
+	guide := string(try(os.ReadFile("../../docs/operations.md")).or(t))
+	for _, alert := range alerts {
+		wantText(t, "the operations guide", guide, alert[1])
+	}
+}
