@@ -13,7 +13,7 @@ import (
 )
 
 // ErrNotAuthorized means that the recorder did not accept the entries.
-var ErrNotAuthorized = errors.New("the recorder refused the entries: you must be among the `adopters` in the chart's values")
+var ErrNotAuthorized = errors.New("the recorder refused the entries: you must be among policy.adopters in the chart's values")
 
 // Adopt adds a proposal's entries to the record. It writes only after the recorder
 // has accepted them in a dry run, and only if the object has not changed since the proposal.

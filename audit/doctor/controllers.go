@@ -53,7 +53,7 @@ func (d *doctor) checkControllers(ctx context.Context, scope cluster.Scope) {
 		d.find(Warning, "`hooktrail audit` names them all.", "Kinds that could not be listed: %d, such as %s (%s).", len(gaps), gaps[0].What, gaps[0].Reason)
 	}
 	for _, manager := range slices.Sorted(maps.Keys(suspects)) {
-		d.find(Warning, "If it is a controller, add its user name to `controllers` in the chart's values; a key is recorded when it next changes. Otherwise this is drift.",
+		d.find(Warning, "If it is a controller, add its user name to policy.extraControllers in the chart's values; a key is recorded when it next changes. Otherwise this is drift.",
 			"Field manager %q has unrecorded keys on %d of Terraform's objects, such as %s.", manager, suspects[manager].objects, suspects[manager].example)
 	}
 	d.otherwiseOK("No controller has unrecorded labels or annotations on Terraform's %d objects in %s.", managed, d.client.Describe(scope))

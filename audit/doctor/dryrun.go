@@ -56,7 +56,7 @@ func (d *doctor) howToReach() string {
 func (d *doctor) checkRecording(ctx context.Context) {
 	d.check = "recording"
 	if d.ObserveOnly() {
-		d.find(Warning, "Turn observe-only off in the chart's values once you want plans filtered.", "The recorder only observes, and writes no records.")
+		d.find(Warning, "Turn observeOnly off in the chart's values once you want plans filtered.", "The recorder only observes, and writes no records.")
 		return
 	}
 	ref, err := d.sample()

@@ -1,13 +1,15 @@
 package preview
 
 import (
-	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 
+	exactjson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/hooktrail/hooktrail/audit/internal/input"
@@ -16,7 +18,10 @@ import (
 
 const largestFile = 64 << 20
 
-var yamlLine = regexp.MustCompile(`line \d+`)
+var (
+	yamlLine = regexp.MustCompile(`line \d+`)
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+)
 
 // ReadManifests reads the objects in a YAML or JSON file. It may hold several documents, and Lists.
 func ReadManifests(file io.Reader) ([]map[string]any, error) {
@@ -28,19 +33,21 @@ func ReadManifests(file io.Reader) ([]map[string]any, error) {
 		return nil, fmt.Errorf("larger than %d MiB", largestFile>>20)
 	}
 	var objects []map[string]any
-	documents := yaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text)))
+	// The decoder finds a document's end only after a line feed, and would drop the rest without a word.
+	documents := yaml.NewYAMLOrJSONDecoder(strings.NewReader(lineEnds.Replace(string(text))), len(text))
 	for number := 1; ; number++ {
-		document, err := documents.Read()
+		var document json.RawMessage
+		err := documents.Decode(&document)
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		var object map[string]any
-		if err == nil {
-			err = yaml.UnmarshalStrict(document, &object)
+		if err == nil && len(document) > 0 {
+			err = exactjson.Unmarshal(document, &object)
 		}
 		if err != nil && bytes.Contains(text, []byte("Secret")) {
 			// The parser's message can quote a value.
-			err = fmt.Errorf("not a valid YAML object %s", yamlLine.FindString(err.Error()))
+			err = errors.New(strings.TrimSuffix("not a valid YAML object: "+yamlLine.FindString(err.Error()), ": "))
 		}
 		if err == nil && object != nil {
 			objects, err = appendObjects(objects, object)

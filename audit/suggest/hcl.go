@@ -48,7 +48,7 @@ func (s *Suggestions) HCL(module string) ([]byte, error) {
 	}
 	var text hclText
 	if body.Len() == 0 {
-		text.comment("No recorded field needs a setting.")
+		text.comment("No recorded field needs a setting. Resources that were checked: %d.", len(s.blocks))
 	} else {
 		text.comment("Save this as hooktrail_override.tf beside the resources, or merge it by hand.")
 		text.comment("An override replaces a list that the configuration has already, so add that list's elements here.")

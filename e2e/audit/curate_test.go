@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/hooktrail/hooktrail/e2e/lab"
 )
 
@@ -62,6 +64,30 @@ func TestAdopt(t *testing.T) {
 	kubectl(t, cluster.Person, "create", "-n", ns, "cm", "by-hand")
 	call{}.refused(t, "none of Terraform's field managers", "adopt", "-n", ns, "cm/by-hand")
 	call{}.refused(t, "either name objects", "adopt", "-A")
+}
+
+func TestAdoptedFieldsLeaveThePlan(t *testing.T) {
+	ns := namespace(t, "late")
+	addWebhook(t, lab.Webhook{Name: "mesh", Namespace: ns, Operations: onCreate, Resources: []string{"deployments", "services"}}, func(o *unstructured.Unstructured) {
+		setLabel("team", "shop")(o)
+		if spec := podSpec(o); o.GetKind() == "Deployment" {
+			container(spec, "app")["resources"] = object{"limits": object{"cpu": "1"}}
+			spec["containers"] = append(spec["containers"].([]any), object{"name": "proxy", "image": "proxy:1"})
+		}
+	})
+	w, err := cluster.NewWorkspace(t.Context(), lab.WorkspaceOptions{Name: ns, Config: contentOf(t, "testdata/late.tf")})
+	check(t, err)
+	withoutRecorder(t, func() { plain(t, w, 0, "apply", "-auto-approve") })
+	planStatus := func() int {
+		result, err := w.Wrapped(t.Context(), "plan", "-detailed-exitcode")
+		check(t, err)
+		t.Log(result.Output)
+		return result.ExitCode
+	}
+	has(t, hooktrail(t, "adopt", "-n", ns, "--all", "--yes"), "Deployment late/app: adopted 3", "Service late/app: adopted 1", "!leave out")
+	want(t, "plan after adopt", planStatus(), 0)
+	hooktrail(t, "forget", "-n", ns, "svc/app")
+	want(t, "plan after forget", planStatus(), 2)
 }
 
 func TestForget(t *testing.T) {

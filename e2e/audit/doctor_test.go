@@ -81,7 +81,7 @@ func TestDoctor(t *testing.T) {
 	})
 	t.Run("a controller without a rule", func(t *testing.T) {
 		kubectl(t, cluster.Pipeline, "patch", "-n", ns, "cm/app", "--field-manager=backup-operator", "-p", `{"metadata":{"labels":{"backup":"daily"}}}`)
-		has(t, examine(t, 0), `"backup-operator" has unrecorded keys on 1`, "metadata.labels.backup", "`controllers`", "!platform", "!kubectl")
+		has(t, examine(t, 0), `"backup-operator" has unrecorded keys on 1`, "metadata.labels.backup", "policy.extraControllers", "!platform", "!kubectl")
 	})
 }
 

@@ -1,0 +1,42 @@
+package preview
+
+import (
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/hooktrail/hooktrail/record"
+)
+
+func TestEverySpellingGivesBothObjects(t *testing.T) {
+	const (
+		a     = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}}`
+		b     = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "b"}, "big": 9007199254740993}`
+		plain = "# pods\n---\napiVersion: v1\nkind: Pod\nmetadata: {name: a}\n---\n---\n" + b + "\n"
+	)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"plain":       plain,
+		"Windows":     "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"),
+		"CR":          strings.ReplaceAll(plain, "\n", "\r"),
+		"UTF-16":      utf16,
+		"JSON stream": a + "\n" + b,
+		"List":        `{"apiVersion": "v1", "kind": "List", "items": [` + a + "," + b + "]}",
+	} {
+		objects, err := ReadManifests(strings.NewReader(text))
+		if err != nil || len(objects) != 2 || record.SubjectOf(objects[0]).Name != "a" || objects[1]["big"] != int64(9007199254740993) {
+			t.Errorf("%s: got %v, %v", name, objects, err)
+		}
+	}
+}
+
+func TestAnErrorQuotesNoSecret(t *testing.T) {
+	_, err := ReadManifests(strings.NewReader("kind: Secret\nstringData:\n  password: *hunter2\n"))
+	if err == nil || strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("got %v", err)
+	}
+}
