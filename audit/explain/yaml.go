@@ -101,15 +101,15 @@ func (p *printer) object(object map[string]any, lead, indent, place string, colo
 
 // value prints a value after its head, which ends in a key or a dash.
 func (p *printer) value(value any, head, indent, place string, color terminal.Color) {
-	remark := ""
+	var remarks strings.Builder
 	for _, i := range p.at[place] {
 		p.printed[i] = true
-		remark += "  # <- " + terminal.Safe(p.fields[i].describe())
+		remarks.WriteString("  # <- " + terminal.Safe(p.fields[i].describe()))
 		if p.fields[i].Op != record.Reordered {
 			color = p.fields[i].color()
 		}
 	}
-	isElement := strings.HasSuffix(head, "-")
+	remark, isElement := remarks.String(), strings.HasSuffix(head, "-")
 	object, _ := value.(map[string]any)
 	list, _ := value.([]any)
 	text, _ := value.(string)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -14,7 +15,13 @@ import (
 )
 
 // quote returns an HCL string in which nothing is interpolated.
-func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
+// Combining marks are escaped, or quoting the result again could fuse one with the letter of an escape.
+func quote(text string) string {
+	quoted := string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
+	return combiningMark.ReplaceAllStringFunc(quoted, func(mark string) string { return strings.Trim(strconv.QuoteToASCII(mark), `"`) })
+}
+
+var combiningMark = regexp.MustCompile(`\pM`)
 
 type hclText struct{ strings.Builder }
 

@@ -42,7 +42,7 @@ func TestTypedPaths(t *testing.T) {
 }
 
 func TestAnyKeyStaysTextInHCL(t *testing.T) {
-	keys := rapid.OneOf(rapid.String(), rapid.StringMatching(`[a$%{}"\\\n#]{0,8}`)).Filter(norm.NFC.IsNormalString)
+	keys := rapid.OneOf(rapid.String(), rapid.StringMatching(`[a$%{}"\\\n#\x{300}]{0,8}`), rapid.Just("\n\u0300")).Filter(norm.NFC.IsNormalString)
 	rapid.Check(t, func(t *rapid.T) {
 		key := keys.Draw(t, "key")
 		b := &block{resourceType: manifestType, name: "app", notes: []string{key}}

@@ -13,7 +13,7 @@ import (
 )
 
 // exitNew tells CI that something is new, as opposed to the audit having failed.
-const exitNew exitStatus = 2
+const exitNew = 2
 
 type auditCommand struct {
 	*cobra.Command
@@ -82,7 +82,7 @@ func (a *auditCommand) run(ctx context.Context, client *cluster.Client, args []s
 	switch newGaps := baseline.NewGaps(gaps); {
 	case a.baselineFile != "" && rows+newGaps > 0:
 		tell(a.Command, "New since the baseline: %d injected, %d not read.", rows, newGaps)
-		return exitNew
+		return exitStatus(exitNew)
 	case a.baselineFile != "":
 		tell(a.Command, "Nothing new since the baseline.")
 	case rows == 0:
