@@ -16,6 +16,8 @@ const (
 	// All calls together hold at most this much in bodies, and this much by [decodedCost].
 	bodyBudget    = 24 << 20
 	decodedBudget = 96 << 20
+	// leastShare lets 16 calls work at once. The work is all CPU, so more would only hold more memory.
+	leastShare = decodedBudget / 16
 )
 
 // budget bounds the memory of concurrent calls.

@@ -102,7 +102,7 @@ func (e *endpoint) answer(ctx context.Context, r *http.Request, timeout time.Dur
 
 // admit runs the hook within the budget, and gives up on it when ctx ends.
 func (e *endpoint) admit(ctx context.Context, body []byte) (answer, outcome, error) {
-	cost := decodedCost(body)
+	cost := max(decodedCost(body), leastShare)
 	if cost > decodedBudget {
 		return answer{}, "", errTooLarge
 	}

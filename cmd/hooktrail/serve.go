@@ -113,7 +113,7 @@ func newServerLog(to io.Writer, level string, forPerson bool) (logr.Logger, erro
 // tuneCollector collects less often while the heap is small, and more often near the chart's memory limit.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
+		debug.SetGCPercent(150)
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(144 << 20)

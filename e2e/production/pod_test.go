@@ -67,7 +67,7 @@ func (p *pod) syncVolumes(t *testing.T) {
 		volume := p.spec.Volumes[slices.IndexFunc(p.spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
 		dir := filepath.Join(p.root, mount.MountPath)
 		must(t, os.MkdirAll(dir, 0o700))
-		version, current := try(os.MkdirTemp(dir, "..version-")).or(t), filepath.Join(dir, "..data")
+		version, current := t.TempDir(), filepath.Join(dir, "..data")
 		for file, content := range filesOf(t, volume) {
 			must(t, os.WriteFile(filepath.Join(version, file), content, 0o400))
 			if err := os.Symlink(filepath.Join(current, file), filepath.Join(dir, file)); !errors.Is(err, os.ErrExist) {
