@@ -111,10 +111,7 @@ func (r *relays) upstreams(dir string, messages io.Writer) (map[string]relay.Ups
 		leave(err)
 		return upstreams, nil
 	}
-	dataDir := cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
-	if !filepath.IsAbs(dataDir) {
-		dataDir = filepath.Join(dir, dataDir)
-	}
+	dataDir := inDir(dir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
 	for _, p := range locked {
 		executable, err := p.Executable(dataDir)
 		if err != nil {

@@ -69,10 +69,11 @@ func Run(ctx context.Context, options Options) (int, error) {
 	var tally resources.Tally
 	enabled := func(repair Repair) bool { return !slices.Contains(options.Without, repair) }
 	relays, err := startRelays(ctx, line.dir, options.Messages, func() *resources.Filter {
-		return resources.NewFilter(resources.Repairs{
-			ResourceVersion: enabled(RepairResourceVersion),
-			FieldManager:    enabled(RepairFieldManager),
-			TokenAccount:    enabled(RepairTokenAccount),
+		return resources.NewFilter(resources.Options{
+			RepairResourceVersion: enabled(RepairResourceVersion),
+			RepairFieldManager:    enabled(RepairFieldManager),
+			RepairTokenAccount:    enabled(RepairTokenAccount),
+			PlainPlan:             line.appliesPlainPlan(),
 		}, &tally)
 	})
 	if err != nil {

@@ -167,7 +167,7 @@ func (p *pool) configure(ctx context.Context, i *instance, request wire.Message)
 	// Terraform leaves the connections of its plan phase open while it applies. An
 	// idle twin is most likely one of those; if not, its process is started again.
 	p.retire(func(other *instance) bool {
-		return other == i || other.hasWorked && bytes.Equal(other.configuration, request)
+		return other == i || other.hasWorked && bytes.Equal(other.configuration.Get(wire.ConfigureSettings), request.Get(wire.ConfigureSettings))
 	})
 	p.mutex.Lock()
 	i.configuration = append(wire.Message{}, request...)

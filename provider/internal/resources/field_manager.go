@@ -2,7 +2,6 @@ package resources
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 const (
@@ -60,7 +58,7 @@ func withManager(state cty.Value, manager string) cty.Value {
 func (p part) read(c *call, request wire.Message) error {
 	prior, err := request.Value(wire.ReadCurrentState, c.schema.Type)
 	manager := noteIn(request.Get(wire.ReadPrivate)).Manager
-	if err != nil || !usesSharedManager(prior) || manager == "" && !c.repairs.FieldManager {
+	if err != nil || !usesSharedManager(prior) || manager == "" && !c.options.RepairFieldManager {
 		return err
 	}
 	if request, err = request.WithValue(wire.ReadCurrentState, withManager(prior, cmp.Or(manager, sharedManager)), c.schema.Type); err != nil {
@@ -115,7 +113,33 @@ func keysOf(value cty.Value) []string {
 	return names
 }
 
-func (part) plan(c *call, request wire.Message) error {
+// partKey is one key that a resource sets on an object.
+type partKey struct {
+	object                    record.Subject
+	attribute, container, key string
+}
+
+func (p part) keys(state cty.Value) []partKey {
+	if state.IsNull() {
+		return nil
+	}
+	var keys []partKey
+	for attribute := range p.fields {
+		for _, key := range keysOf(state.GetAttr(attribute)) {
+			keys = append(keys, partKey{p.subject(state), attribute, containerOf(state), key})
+		}
+	}
+	return keys
+}
+
+func (p part) plan(c *call, request wire.Message) error {
+	config, err := request.Value(wire.PlanConfig, c.schema.Type)
+	if err != nil {
+		return err
+	}
+	for _, key := range p.keys(config) {
+		c.configuredKeys.Store(key, true)
+	}
 	manager := noteIn(request.Get(wire.PlanPriorPrivate)).Manager
 	if manager == "" {
 		return nil
@@ -136,7 +160,7 @@ func (p part) apply(c *call, request wire.Message) error {
 		current = prior
 	}
 	manager := noteIn(request.Get(wire.ApplyPlannedPrivate)).Manager
-	if !usesSharedManager(current) || manager == "" && !c.repairs.FieldManager {
+	if !usesSharedManager(current) || manager == "" && !c.options.RepairFieldManager {
 		return nil
 	}
 	if manager == "" {
@@ -146,7 +170,7 @@ func (p part) apply(c *call, request wire.Message) error {
 		lock, _ := stored.(*sync.Mutex)
 		lock.Lock()
 		defer lock.Unlock()
-		if !p.sharedManagerIsTaken(c, subject, prior) {
+		if !p.sharedManagerIsTaken(c, subject, prior, planned) {
 			return c.forward(request)
 		}
 		manager = p.ownManager(c.typeName, current)
@@ -195,59 +219,4 @@ func containerOf(state cty.Value) string {
 		return ""
 	}
 	return typed.Text(state.GetAttr("container")) + typed.Text(state.GetAttr("init_container"))
-}
-
-// sharedManagerIsTaken reports whether the shared manager owns anything on the
-// object that is not this resource's. If that cannot be read, a new resource
-// plays safe and an existing one is left alone.
-func (p part) sharedManagerIsTaken(c *call, subject record.Subject, prior cty.Value) bool {
-	object, err := c.wholeObject(subject)
-	if err != nil {
-		return prior.IsNull() && p.kind != "Node"
-	}
-	own := map[string][]string{}
-	container := ""
-	for attribute, field := range p.fields {
-		if own[field] = append(own[field], ""); !prior.IsNull() {
-			own[field], container = append(own[field], keysOf(prior.GetAttr(attribute))...), containerOf(prior)
-		}
-	}
-	return slices.ContainsFunc(ownership.Managers(object), func(m ownership.Manager) bool {
-		return m.Name == sharedManager && m.Applied && ownsMore(m.Fields, own, container)
-	})
-}
-
-// ownsMore reports whether a fieldsV1 tree has anything but the given keys of the given fields.
-func ownsMore(set map[string]any, own map[string][]string, container string) bool {
-	for member, value := range set {
-		nested, _ := value.(map[string]any)
-		name := memberName(member)
-		keys, isOwnField := own[name]
-		switch {
-		case member == "." || member == "f:name":
-		case isOwnField:
-			for key := range nested {
-				if key != "." && !slices.Contains(keys, memberName(key)) {
-					return true
-				}
-			}
-		case len(nested) == 0:
-			// An empty map is what a destroyed resource of another type leaves behind.
-			if !slices.Contains([]string{"labels", "annotations", "data"}, name) {
-				return true
-			}
-		case strings.HasPrefix(member, "k:") && name != container, ownsMore(nested, own, container):
-			return true
-		}
-	}
-	return false
-}
-
-// memberName returns the name in f:NAME or k:{"name":NAME}.
-func memberName(member string) string {
-	var element struct{ Name string }
-	if text, isElement := strings.CutPrefix(member, "k:"); isElement && json.Unmarshal([]byte(text), &element) == nil {
-		return element.Name
-	}
-	return strings.TrimPrefix(member, "f:")
 }

@@ -5,6 +5,7 @@
 package resources
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"sync"
@@ -16,21 +17,27 @@ import (
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 )
 
-// Repairs switches the cures for the provider's own faults.
-type Repairs struct {
-	ResourceVersion, FieldManager, TokenAccount bool
+// Options say how to treat one run.
+type Options struct {
+	// These switch on the cures for the provider's own faults.
+	RepairResourceVersion, RepairFieldManager, RepairTokenAccount bool
+	// PlainPlan is for applying a plan that was saved without hooktrail. Terraform
+	// plans each change again before it applies it, and demands the same result.
+	PlainPlan bool
 }
 
 // Filter serves one provider, and is safe for concurrent use.
 type Filter struct {
-	repairs Repairs
+	options Options
 	tally   *Tally
 	// types holds a func() *resourceType for each name, objectLocks a *sync.Mutex for each object.
 	types, objectLocks sync.Map
+	// configuredKeys is the set of [partKey]s that have been planned.
+	configuredKeys sync.Map
 }
 
 // NewFilter returns a filter that counts what it hides in tally.
-func NewFilter(repairs Repairs, tally *Tally) *Filter { return &Filter{repairs: repairs, tally: tally} }
+func NewFilter(options Options, tally *Tally) *Filter { return &Filter{options: options, tally: tally} }
 
 // handler treats one family of resource types. If a step does not forward the
 // request, it is forwarded as it came.
@@ -135,6 +142,14 @@ func (c *call) forwardForState(request wire.Message) (cty.Value, error) {
 		return cty.NullVal(c.schema.Type), err
 	}
 	return c.state()
+}
+
+// forwardPlan forwards a plan, and reports whether it has a change that may be revised.
+func (c *call) forwardPlan(request wire.Message) (revisable bool, err error) {
+	if err = c.forward(request); err != nil || c.errors() != "" || c.options.PlainPlan {
+		return false, err
+	}
+	return !bytes.Equal(c.response.Get(wire.PlanPlannedState), request.Get(wire.PlanPriorState)), nil
 }
 
 // stateField is the first field of all three responses.

@@ -1,7 +1,6 @@
 package resources
 
 import (
-	"bytes"
 	"reflect"
 	"slices"
 	"strings"
@@ -108,8 +107,7 @@ func (h manifestHandler) read(c *call, request wire.Message) error {
 
 // plan drops a difference that lies only in how the two objects spell what is not set.
 func (manifestHandler) plan(c *call, request wire.Message) error {
-	if err := c.forward(request); err != nil || c.errors() != "" ||
-		bytes.Equal(c.response.Get(wire.PlanPlannedState), request.Get(wire.PlanPriorState)) {
+	if changed, err := c.forwardPlan(request); !changed {
 		return err
 	}
 	planned, err := c.state()

@@ -11,6 +11,8 @@ import (
 // state of the provider's SDK, a JSON object in which the plain provider carries
 // or drops unknown keys without complaint. Later releases must keep reading it.
 type note struct {
+	// Planned is set only in a plan, where [PlanMarker] finds it.
+	Planned bool `json:"planned,omitempty"`
 	// Record is the annotation as last read, because a plan is not given the cluster.
 	Record string `json:"record,omitempty"`
 	// Configured lists the IDs of entries that the configuration has overruled.
@@ -29,6 +31,9 @@ type sighting struct {
 }
 
 const noteKey = "hooktrail.v1"
+
+// PlanMarker occurs in a saved plan if hooktrail had a part in planning an update.
+const PlanMarker = `"` + noteKey + `":{"planned":true`
 
 // noteIn returns the note in a private state. A missing or foreign one is empty.
 func noteIn(private wire.Message) note {

@@ -28,10 +28,13 @@ func (h typedHandler) apply(c *call, request wire.Message) error {
 		return err
 	}
 	result, err := c.state()
+	if err == nil {
+		err = c.keepNote(note{})
+	}
 	if err != nil {
 		return err
 	}
-	if prior.IsNull() && c.repairs.TokenAccount && h.Kind.Kind == "Secret" {
+	if prior.IsNull() && c.options.RepairTokenAccount && h.Kind.Kind == "Secret" {
 		c.explainMissingAccount(planned, result)
 	}
 	if result.IsNull() {

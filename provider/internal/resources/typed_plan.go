@@ -1,7 +1,6 @@
 package resources
 
 import (
-	"bytes"
 	"fmt"
 	"reflect"
 	"slices"
@@ -16,8 +15,7 @@ import (
 )
 
 func (h typedHandler) plan(c *call, request wire.Message) error {
-	if err := c.forward(request); err != nil || c.errors() != "" ||
-		bytes.Equal(c.response.Get(wire.PlanPlannedState), request.Get(wire.PlanPriorState)) {
+	if changed, err := c.forwardPlan(request); !changed {
 		return err
 	}
 	var prior, config cty.Value
@@ -45,8 +43,11 @@ func (h typedHandler) plan(c *call, request wire.Message) error {
 		}
 	}
 	if !planned.RawEquals(prior) && c.response.Get(wire.PlanRequiresReplace) == nil {
+		if err = c.keepNote(note{Planned: true}); err != nil {
+			return err
+		}
 		h.warnOfLoss(c, entries, before, h.Object(planned))
-		if c.repairs.ResourceVersion {
+		if c.options.RepairResourceVersion {
 			planned = withCounters(planned, func(_ string, was cty.Value) cty.Value { return cty.UnknownVal(was.Type()) })
 		}
 	}
@@ -111,13 +112,13 @@ func (h typedHandler) warnOfLoss(c *call, entries []record.Entry, before, after 
 		part := e.Path[0].Field
 		sent := slices.Contains(replacedWhole, h.Kind.Kind) ||
 			part != "metadata" && h.Kind.Kind != "Pod" && !reflect.DeepEqual(before[part], after[part])
-		if sent && e.Op == record.Added {
+		if sent {
 			unseen = append(unseen, e.Unseen(h.Sees)...)
 		}
 	}
 	if len(unseen) > 0 {
 		c.warn("This update may lose injected fields of "+h.Subject(before).String(), fmt.Sprintf(
-			"%s has no attribute that hooktrail can match to these fields, so it can neither hide them nor send them back. "+
-				"They stay only if they are injected again:\n\n  %s", c.typeName, strings.Join(unseen, "\n  ")))
+			"%s has no attribute that hooktrail can match to these fields, so it cannot send them back, and they stay only "+
+				"if they are injected again. If an attribute of another name holds one, the plan shows it as a difference:\n\n  %s", c.typeName, strings.Join(unseen, "\n  ")))
 	}
 }

@@ -13,6 +13,9 @@ const (
 // TypeName is the first field of each of those calls' requests.
 const TypeName Field = 1
 
+// ConfigureSettings is the provider block in the request that configures a provider.
+const ConfigureSettings Field = 2
+
 // Fields of ReadResource's request and response.
 const (
 	ReadCurrentState Field = 2

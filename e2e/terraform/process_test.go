@@ -1,0 +1,187 @@
+//go:build unix
+
+package terraform_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/creack/pty"
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/hooktrail/hooktrail/e2e/lab"
+)
+
+// transcript collects output while it is being written.
+type transcript struct {
+	mutex sync.Mutex
+	text  bytes.Buffer
+}
+
+func (o *transcript) Write(text []byte) (int, error) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return o.text.Write(text)
+}
+
+func (o *transcript) String() string {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return o.text.String()
+}
+
+func (o *transcript) await(t *testing.T, text string) {
+	t.Helper()
+	must(t, lab.WaitFor(t.Context(), text, func(context.Context) error {
+		if !strings.Contains(o.String(), text) {
+			return errors.New(o.String())
+		}
+		return nil
+	}))
+}
+
+// session is a wrapped command that is still running.
+type session struct {
+	*exec.Cmd
+	output  transcript
+	sockets string
+	// release lets the held write go on.
+	release func()
+}
+
+func (s *site) session(args ...string) *session {
+	s.t.Helper()
+	binary, err := cluster.Binary()
+	must(s.t, err)
+	// Not t.TempDir, whose name is too long for a socket.
+	sockets, err := os.MkdirTemp(cluster.Dir, "") //nolint:usetesting // See above.
+	must(s.t, err)
+	run := &session{Cmd: s.Command(s.t.Context(), binary, append([]string{"run", "--", s.Program}, args...)...), sockets: sockets}
+	run.Env = append(run.Env, "TMPDIR="+sockets, "TF_INPUT=1")
+	return run
+}
+
+// childrenWhileCreating holds up the provider's first write and returns hooktrail's children by name.
+func (s *site) childrenWhileCreating(run *session, start func()) map[string]int {
+	s.t.Helper()
+	written, released := make(chan struct{}), make(chan struct{})
+	run.release = sync.OnceFunc(func() { close(released) })
+	s.t.Cleanup(run.release)
+	must(s.t, cluster.AddWebhook(s.t.Context(), lab.Webhook{
+		Name: s.namespace + "-watch", Namespace: s.namespace, Resources: []string{"configmaps"},
+		Edit: func(*unstructured.Unstructured, *admissionv1.AdmissionRequest) error {
+			close(written)
+			<-released
+			return nil
+		},
+	}))
+	start()
+	run.output.await(s.t, "Creating...")
+	<-written
+	listing, err := exec.CommandContext(s.t.Context(), "pgrep", "-l", "-P", strconv.Itoa(run.Process.Pid)).Output()
+	must(s.t, err)
+	children := map[string]int{}
+	for line := range strings.Lines(string(listing)) {
+		fields := strings.Fields(line)
+		name := "terraform"
+		if strings.HasPrefix(fields[1], "terraform-prov") {
+			name = "provider"
+		}
+		if children[name] != 0 {
+			s.t.Errorf("more than one %s is running:\n%s", name, listing)
+		}
+		children[name], _ = strconv.Atoi(fields[0])
+	}
+	if len(children) != 2 {
+		s.t.Fatalf("want Terraform and a provider, got:\n%s", listing)
+	}
+	return children
+}
+
+func (run *session) start(t *testing.T) func() {
+	return func() {
+		run.Stdout, run.Stderr = &run.output, &run.output
+		must(t, run.Start())
+	}
+}
+
+// end waits for Terraform's failure, and checks that nothing is left behind.
+func (run *session) end(t *testing.T, children map[string]int) {
+	t.Helper()
+	if err := run.Wait(); run.ProcessState.ExitCode() != fails {
+		t.Errorf("got %v, want exit status %d:\n%s", err, fails, &run.output)
+	}
+	for name, pid := range children {
+		if syscall.Kill(pid, 0) == nil {
+			t.Errorf("%s is still running", name)
+		}
+	}
+	if left, err := os.ReadDir(run.sockets); err != nil || len(left) > 0 {
+		t.Errorf("left behind: %v (%v)", left, err)
+	}
+}
+
+// endGracefully checks that Terraform heard of one interrupt, and no more.
+func (run *session) endGracefully(t *testing.T, children map[string]int) {
+	t.Helper()
+	run.output.await(t, "Stopping operation")
+	run.release()
+	run.end(t, children)
+	run.output.await(t, "hooktrail: hid")
+	if strings.Contains(run.output.String(), "Two interrupts") {
+		t.Errorf("Terraform was interrupted twice:\n%s", &run.output)
+	}
+}
+
+func TestOneInterruptStaysOne(t *testing.T) {
+	for name, target := range map[string]int{"process": 1, "group": -1} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t, lab.WorkspaceOptions{Config: configMap})
+			run := s.session("apply", "-auto-approve")
+			run.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+			children := s.childrenWhileCreating(run, run.start(t))
+			must(t, syscall.Kill(target*run.Process.Pid, syscall.SIGINT))
+			run.endGracefully(t, children)
+		})
+	}
+}
+
+func TestATerminalAnswersAndInterrupts(t *testing.T) {
+	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
+	run := s.session("apply")
+	run.SysProcAttr = nil
+	var terminal *os.File
+	children := s.childrenWhileCreating(run, func() {
+		var err error
+		terminal, err = pty.Start(run.Cmd)
+		must(t, err)
+		go io.Copy(&run.output, terminal) //nolint:errcheck // It ends in an error when the terminal closes.
+		run.output.await(t, "Enter a value")
+		_, err = terminal.WriteString("yes\n")
+		must(t, err)
+	})
+	defer terminal.Close()
+	_, err := terminal.WriteString("\x03")
+	must(t, err)
+	run.endGracefully(t, children)
+}
+
+func TestAProviderCrashIsTerraformsUsualError(t *testing.T) {
+	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
+	run := s.session("apply")
+	run.Stdin = strings.NewReader("yes\n")
+	children := s.childrenWhileCreating(run, run.start(t))
+	must(t, syscall.Kill(children["provider"], syscall.SIGKILL))
+	run.end(t, children)
+	shows(t, run.output.String(), "Plugin did not respond")
+}
