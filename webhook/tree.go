@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"errors"
+	"math"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -50,12 +51,22 @@ func readValue(decoder *jsontext.Decoder, depthLeft int) (any, error) {
 	case 't', 'f':
 		return token.Bool(), nil
 	case '0':
-		if whole, err := strconv.ParseInt(token.String(), 10, 64); err == nil {
-			return whole, nil
-		}
-		return token.Float()
+		return readNumber(token)
 	}
 	return nil, nil
+}
+
+// readNumber makes every whole number an int64, however it is spelled. As a
+// float64, a large one would be written to a snapshot with other last digits.
+func readNumber(token jsontext.Token) (any, error) {
+	if whole, err := strconv.ParseInt(token.String(), 10, 64); err == nil {
+		return whole, nil
+	}
+	number, err := token.Float()
+	if number == math.Trunc(number) && math.Abs(number) < math.MaxInt64 {
+		return int64(number), err
+	}
+	return number, err
 }
 
 func readObject(decoder *jsontext.Decoder, depthLeft int) (map[string]any, error) {
