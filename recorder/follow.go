@@ -36,7 +36,7 @@ func (r *Recorder) follow(w Write, who writer, subject record.Subject, stored []
 	path := make(record.Path, 0, deepest+1)
 	pinned := pinEntries(stored, subject, w.Old, w.Key)
 	advance := func(by author, before, after map[string]any) (next *pins, erasedDrift bool) {
-		s := stage{author: by}
+		s := stage{author: by, inTerraformsWrite: who.isTerraform}
 		return s.advance(before, after, pinned, path), s.erasedDrift
 	}
 	switch {

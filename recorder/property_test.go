@@ -39,13 +39,15 @@ func TestAPersonsEditIsNeverExplained(t *testing.T) {
 		byHand := edited(t, old, marker)
 		// A webhook that touches up the person's value must not vouch for it.
 		touchedUp := patched(t, nil, strings.ReplaceAll(text(byHand), marker, "mirror/"+marker))
+		recorded := store(t, person, old, byHand, byHand)
 		unseenThenWritten := store(t, controller, byHand, byHand, byHand)
 		for situation, stored := range map[string]map[string]any{
-			"recorded":                  store(t, person, old, byHand, byHand),
-			"recorded and rewritten":    store(t, person, old, byHand, touchedUp),
-			"with the snapshot lost":    store(t, person, old, nil, byHand),
-			"while the recorder's down": byHand,
-			"and then written again":    unseenThenWritten,
+			"recorded":                   recorded,
+			"recorded and rewritten":     store(t, person, old, byHand, touchedUp),
+			"rewritten by a later write": store(t, controller, recorded, recorded, annotated(touchedUp, record.Text(recorded))),
+			"with the snapshot lost":     store(t, person, old, nil, byHand),
+			"while the recorder's down":  byHand,
+			"and then written again":     unseenThenWritten,
 		} {
 			if seen := lift(t, stored, submitted).Visible; !strings.Contains(text(seen), marker) {
 				t.Fatalf("%s, the edit is hidden:\nstored %s\nseen   %s", situation, text(stored), text(seen))

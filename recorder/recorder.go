@@ -117,7 +117,11 @@ func (r *Recorder) Record(w Write) (Result, error) {
 	next.Entries, result.Injected = r.follow(w, who, next.Object, stored.Entries)
 
 	adopting := w.Mark == record.MarkAdopt && !result.Refused
-	switch r.storage(w, who, subject, stored.Version != 0 || adopting) {
+	storage := r.storage(w, who, subject, stored.Version != 0 || adopting)
+	if storage == storeOld && losesSeal(stored.Entries, next.Entries) {
+		storage = storeNew
+	}
+	switch storage {
 	case storeNothing:
 		result.Withheld = len(next.Entries) > 0
 	case storeOld:

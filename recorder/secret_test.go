@@ -42,6 +42,7 @@ func TestEditsOfASecretDropItsEntries(t *testing.T) {
 	byHand := patched(t, old, "{data: {ca: other, password: other, user: other}}")
 	rewritten := patched(t, byHand, "{data: {password: resolved-other, user: resolved-other}}")
 	t.Run("rewritten at once", func(t *testing.T) { want(t, store(t, person, old, byHand, rewritten), secretEntries[2:]...) })
+	t.Run("by a plain apply", func(t *testing.T) { want(t, store(t, plainApply, old, byHand, byHand), secretEntries[2:]...) })
 	t.Run("rewritten later", func(t *testing.T) { want(t, store(t, controller, byHand, byHand, rewritten), secretEntries[2:]...) })
 }
 

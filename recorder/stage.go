@@ -31,6 +31,7 @@ type author interface {
 // stage moves pins from one version of an object to the next.
 type stage struct {
 	author
+	inTerraformsWrite bool
 	// erasedDrift is set once the stage has taken out something that drifted in.
 	erasedDrift bool
 }
@@ -120,8 +121,9 @@ func (s *stage) advanceValue(before, after any, p *pins, path record.Path) *pins
 	}
 	if c.pinned != nil {
 		e.Was, e.WasFields = c.pinned.Was, c.pinned.WasFields
-	} else {
-		e.Was, e.WasFields = record.Sum(before), record.FieldsOf(before)
+	} else if e.Was = record.Sum(before); s.inTerraformsWrite {
+		// Readers take further fields for defaults, which in another's write could be drift.
+		e.WasFields = record.FieldsOf(before)
 	}
 	if e.Op = record.Removed; after != nil {
 		if e.Op = record.Changed; record.Sum(after) == e.Was {

@@ -42,6 +42,14 @@ func (r *Recorder) storage(w Write, who writer, subject record.Subject, hasRecor
 	return storeNew
 }
 
+// losesSeal reports whether a sealed entry has ceased to hold. Readers cannot tell,
+// so the record must change even at the risk of failing a plain apply.
+func losesSeal(stored, next []record.Entry) bool {
+	return slices.ContainsFunc(stored, func(old record.Entry) bool {
+		return old.Seal != "" && !slices.ContainsFunc(next, func(e record.Entry) bool { return e.Op == old.Op && slices.Equal(e.Path, old.Path) })
+	})
+}
+
 // lacksRecordKey reports whether a manager applied annotations, but not ours.
 func lacksRecordKey(m ownership.Manager) bool {
 	metadata, _ := m.Fields["f:metadata"].(map[string]any)

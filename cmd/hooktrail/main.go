@@ -12,7 +12,7 @@ import (
 var version = "dev"
 
 // exitStatus ends the program with that status and no message.
-type exitStatus int
+type exitStatus int //nolint:errname // It carries a status, which need not be a failure.
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 

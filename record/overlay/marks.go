@@ -126,4 +126,3 @@ func (m *mark) spare(live, wanted []any) map[string]int {
 	}
 	return spare
 }
-

@@ -108,4 +108,3 @@ func fieldOf(value any, name string) any {
 	object, _ := value.(map[string]any)
 	return object[name]
 }
-

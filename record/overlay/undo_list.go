@@ -3,6 +3,7 @@ package overlay
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -36,6 +37,11 @@ func valuesOf(seen []seenElement) []any {
 func (u *undoer) list(live []any, m *mark, intent any, references []any) any {
 	wanted, _ := intent.([]any)
 	claimed := m.claimed(live, wanted)
+	for _, removal := range u.foreignRemovals(m, references) {
+		for i, element := range m.elements {
+			claimed[i] = claimed[i] || element.isAdded() && mayBeRewriteOf(element.change, removal)
+		}
+	}
 	var seen []seenElement
 	for i, element := range live {
 		if m.elements[i].isAdded() && !claimed[i] {
@@ -73,6 +79,24 @@ func (u *undoer) list(live []any, m *mark, intent any, references []any) any {
 		return nil
 	}
 	return valuesOf(seen)
+}
+
+// foreignRemovals returns the removals of elements that no reference has. Somebody
+// other than Terraform put those there, and what was made of them is drift.
+func (u *undoer) foreignRemovals(m *mark, references []any) []*change {
+	return slices.DeleteFunc(slices.Clone(m.removed), func(c *change) bool {
+		return slices.ContainsFunc(references, func(reference any) bool {
+			list, _ := reference.([]any)
+			return slices.ContainsFunc(list, func(element any) bool { return c.Replaced(element, u.view) })
+		})
+	})
+}
+
+// mayBeRewriteOf is true of any element without a key, and of one that differs from the removed one in its key alone.
+func mayBeRewriteOf(added, removed *change) bool {
+	key := added.Path.Last().Key
+	return key == record.ByContent || key == record.ByValue ||
+		!slices.ContainsFunc(removed.WasFields.Missing(added.Fields, nil), func(field []string) bool { return strings.Join(field, ".") != key })
 }
 
 // order returns the elements in a reference's order, if that is the one that was submitted.

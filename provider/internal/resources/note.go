@@ -54,16 +54,20 @@ func (c *call) keepNote(n note) error {
 	if reflect.DeepEqual(noteIn(private), n) {
 		return nil
 	}
-	var fields map[string]any
+	var fields map[string]json.RawMessage
 	if len(private) > 0 {
 		if err := json.Unmarshal(private, &fields); err != nil {
 			return err
 		}
 	}
 	if fields == nil {
-		fields = map[string]any{}
+		fields = map[string]json.RawMessage{}
 	}
-	if fields[noteKey] = n; reflect.ValueOf(n).IsZero() {
+	var err error
+	if fields[noteKey], err = json.Marshal(n); err != nil {
+		return err
+	}
+	if reflect.ValueOf(n).IsZero() {
 		delete(fields, noteKey)
 	}
 	text, err := json.Marshal(fields)

@@ -10,38 +10,62 @@ import (
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 )
 
-// tokenNeverCame matches the provider's errors for a Secret that vanished or stayed empty.
-var tokenNeverCame = regexp.MustCompile(`secrets "[^"]*" not found|to create service account token|context deadline exceeded`)
+const accountType = "kubernetes_service_account_v1"
 
-// explainMissingAccount names the cause when the token controller deletes a new
-// Secret because its ServiceAccount is missing.
-func (c *call) explainMissingAccount(planned, result cty.Value) {
-	const accountType = "kubernetes_service_account_v1"
-	account := typed.Text(typed.Entries(typed.Metadata(planned, "annotations"))["kubernetes.io/service-account.name"])
-	if typed.Text(planned.GetAttr("type")) != "kubernetes.io/service-account-token" || account == "" {
-		return
+// The provider's errors for a token Secret that vanished, or that stayed empty.
+var (
+	secretVanished = regexp.MustCompile(`secrets "[^"]*" not found`)
+	tokenNeverCame = regexp.MustCompile(`to create service account token|context deadline exceeded`)
+)
+
+// tokenSecret is a new Secret that the token controller deletes unless its ServiceAccount exists.
+type tokenSecret struct {
+	namespace, account string
+	// wasMissing is from before the creation, since the same apply may make the account a moment later.
+	wasMissing bool
+}
+
+// watchToken returns nil unless the planned resource is such a Secret.
+func (h typedHandler) watchToken(c *call, planned cty.Value) *tokenSecret {
+	if !c.options.RepairTokenAccount || h.Kind.Kind != "Secret" || typed.Text(planned.GetAttr("type")) != "kubernetes.io/service-account-token" {
+		return nil
 	}
-	// An error without a state means that the Secret was refused, which is another fault.
-	failure := c.errors()
-	if failure != "" && (result.IsNull() || !tokenNeverCame.MatchString(failure)) {
-		return
+	s := &tokenSecret{
+		namespace: typed.Text(typed.Metadata(planned, "namespace")),
+		account:   typed.Text(typed.Entries(typed.Metadata(planned, "annotations"))["kubernetes.io/service-account.name"]),
 	}
-	namespace := typed.Text(typed.Metadata(planned, "namespace"))
+	if s.account == "" {
+		return nil
+	}
+	s.wasMissing = s.accountIsMissing(c)
+	return s
+}
+
+// accountIsMissing is false if the account cannot be read.
+func (s *tokenSecret) accountIsMissing(c *call) bool {
 	resource := c.resourceType(c.provider, accountType)
 	if resource == nil {
-		return
+		return false
 	}
-	asking := typed.With(typed.Null(resource.schema.Type), "id", cty.StringVal(namespace+"/"+account))
-	if found, err := c.refresh(accountType, resource.schema, asking, nil); err != nil || !found.IsNull() {
+	asking := typed.With(typed.Null(resource.schema.Type), "id", cty.StringVal(s.namespace+"/"+s.account))
+	found, err := c.refresh(accountType, resource.schema, asking, nil)
+	return err == nil && found.IsNull()
+}
+
+// explain names the missing account if that is why the creation had this result.
+func (s *tokenSecret) explain(c *call, result cty.Value) {
+	failure, severity := c.errors(), wire.Error
+	vanished := secretVanished.MatchString(failure) || failure == "" && result.IsNull()
+	switch {
+	case vanished && s.wasMissing:
+	case !vanished && failure != "" && (result.IsNull() || !tokenNeverCame.MatchString(failure)), !s.accountIsMissing(c):
 		return
-	}
-	severity := wire.Error
-	if failure == "" && !result.IsNull() {
+	case !vanished && failure == "":
 		severity = wire.Warning // The provider was told not to wait, and the Secret is still there.
 	}
-	c.report(severity, fmt.Sprintf("ServiceAccount %q does not exist", account), fmt.Sprintf(
+	c.report(severity, fmt.Sprintf("ServiceAccount %q does not exist", s.account), fmt.Sprintf(
 		"Kubernetes deletes a token Secret whose ServiceAccount is missing from its namespace, %q. Create the account first: "+
 			"set the annotation kubernetes.io/service-account.name from %s.NAME.metadata[0].name, or add depends_on. "+
 			"The account must then not refer to this Secret's resource in a secret block, or the two form a cycle.",
-		namespace, accountType))
+		s.namespace, accountType))
 }

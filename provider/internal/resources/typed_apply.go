@@ -1,6 +1,7 @@
 package resources
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -19,7 +20,9 @@ func (h typedHandler) apply(c *call, request wire.Message) error {
 	if err != nil || planned.IsNull() {
 		return err
 	}
+	var token *tokenSecret
 	if prior.IsNull() {
+		token = h.watchToken(c, planned)
 		err = c.forward(request)
 	} else {
 		err = h.update(c, request, prior, planned)
@@ -34,8 +37,8 @@ func (h typedHandler) apply(c *call, request wire.Message) error {
 	if err != nil {
 		return err
 	}
-	if prior.IsNull() && c.options.RepairTokenAccount && h.Kind.Kind == "Secret" {
-		c.explainMissingAccount(planned, result)
+	if token != nil {
+		token.explain(c, result)
 	}
 	if result.IsNull() {
 		return nil
@@ -94,19 +97,23 @@ func (h typedHandler) update(c *call, request wire.Message, prior, planned cty.V
 	}
 	before, after := h.Object(prior), h.Object(planned)
 	lifted := overlay.Undo(o.object, o.findings, overlay.Options{View: h.Sees, Intent: before, References: []map[string]any{before}})
-	// The shape of lists stays as it is in the cluster, because patches go by position.
 	keep := func(change record.Finding) bool {
-		return change.Op == record.Added || change.Op == record.Reordered || change.Path.Last().IsElement() || change.By == record.Controller
+		// Lists keep the shape that they have in the cluster, because patches go by position.
+		isShape := change.Op == record.Added || change.Op == record.Reordered || change.Path.Last().IsElement()
+		part := change.Path[0].Field
+		return isShape || change.By == record.Controller || change.Op == record.Removed && reflect.DeepEqual(before[part], after[part])
+	}
+	withHidden := func(state cty.Value, object map[string]any, keep overlay.Keep) cty.Value {
+		if len(lifted.Hidden) == 0 {
+			return state
+		}
+		return h.State(typed.Pad(lifted.Redo(object, keep), object, lifted.Hidden), state, o.state)
 	}
 	return c.applyKeeping(lifted.Hidden, keep, func(keep overlay.Keep) (wire.Message, error) {
-		withHidden := func(state cty.Value, object map[string]any) cty.Value {
-			if len(lifted.Hidden) == 0 {
-				return state
-			}
-			return h.State(typed.Pad(lifted.Redo(object, keep), object, lifted.Hidden), state, o.state)
-		}
+		// A patch fails on a field that the prior state has and the object has not.
+		inPrior := func(change record.Finding) bool { return change.Op == record.Removed || keep(change) }
 		return c.withValues(request, map[wire.Field]cty.Value{
-			wire.ApplyPriorState: withHidden(prior, before), wire.ApplyPlannedState: withHidden(planned, after),
+			wire.ApplyPriorState: withHidden(prior, before, inPrior), wire.ApplyPlannedState: withHidden(planned, after, keep),
 		})
 	})
 }
