@@ -44,9 +44,6 @@ func (r *Recorder) follow(w Write, who writer, subject record.Subject, stored []
 		pinned, _ = advance(r.bystander(w, who, subject, old, sent), old, sent)
 	case len(stored) > 0:
 		pinned, _ = advance(terraform{typed: !who.applies, old: old, pinned: pinned}, old, sent)
-		if w.Mark == record.MarkRelay {
-			releaseConfigured(pinned, who)
-		}
 	}
 	if who.tracked {
 		pinned, _ = advance(admission{evidence: record.Inferred}, sent, submitted)
@@ -95,23 +92,3 @@ type nobody struct{}
 func (nobody) vouch(change) (record.Entry, bool) { return record.Entry{}, false }
 
 func (nobody) drifts() bool { return false }
-
-// releaseConfigured unpins the labels and annotations that an apply through the
-// relay newly claims. The relay sends back only what Terraform owned already, so
-// these are in the configuration.
-func releaseConfigured(pinned *pins, who writer) {
-	var before []ownership.Manager
-	for _, m := range who.before {
-		if slices.ContainsFunc(who.terraform, func(own ownership.Manager) bool { return own.Name == m.Name }) {
-			before = append(before, m)
-		}
-	}
-	had, has := ownership.ClaimOf(before...).Field("metadata"), ownership.ClaimOf(who.terraform...).Field("metadata")
-	for _, field := range []string{"labels", "annotations"} {
-		if keys := pinned.field("metadata").field(field); keys != nil && !has.Field(field).Whole() {
-			maps.DeleteFunc(keys.fields, func(key string, p *pins) bool {
-				return p.isAdded() && has.Field(field).Field(key).Any() && !had.Field(field).Field(key).Any()
-			})
-		}
-	}
-}

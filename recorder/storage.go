@@ -36,7 +36,8 @@ func (r *Recorder) storage(w Write, who writer, subject record.Subject, hasRecor
 	switch {
 	case pinsAnnotations && (who.applies || !hasRecord):
 		return storeNothing
-	case who.applies && w.Old != nil:
+	case who.applies && w.Old != nil && (!typed || slices.ContainsFunc(who.terraform, hasRecordKey)):
+		// On a typed resource's object, an apply that does not send the record back is one of kubernetes_labels or its kin.
 		return storeOld
 	}
 	return storeNew
@@ -50,11 +51,21 @@ func losesSeal(stored, next []record.Entry) bool {
 	})
 }
 
+func appliedAnnotations(m ownership.Manager) map[string]any {
+	metadata, _ := m.Fields["f:metadata"].(map[string]any)
+	if annotations, found := metadata["f:annotations"].(map[string]any); found && m.Applied {
+		return annotations
+	}
+	return nil
+}
+
+func hasRecordKey(m ownership.Manager) bool {
+	return appliedAnnotations(m)["f:"+record.Annotation] != nil
+}
+
 // lacksRecordKey reports whether a manager applied annotations, but not ours.
 func lacksRecordKey(m ownership.Manager) bool {
-	metadata, _ := m.Fields["f:metadata"].(map[string]any)
-	annotations, applied := metadata["f:annotations"].(map[string]any)
-	return m.Applied && applied && annotations["f:"+record.Annotation] == nil
+	return appliedAnnotations(m) != nil && !hasRecordKey(m)
 }
 
 // claimIndex returns [Result.ClaimIn].

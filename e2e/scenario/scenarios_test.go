@@ -36,7 +36,7 @@ var combinations = []combination{
 
 func TestScenarios(t *testing.T) {
 	scenarios := load(t)
-	cluster := lab.StartForTest(t, lab.Options{Controllers: []string{"serviceaccount", "serviceaccount-token", "deployment"}})
+	cluster := lab.StartForTest(t, lab.Options{Controllers: []string{"serviceaccount", "serviceaccount-token", "deployment", "persistentvolume-binder"}})
 	for _, c := range combinations {
 		for _, name := range c.sample {
 			if scenarios[name] == nil {

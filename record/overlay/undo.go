@@ -69,6 +69,9 @@ func (u *undoer) value(live any, m *mark, intent any, references []any) any {
 		}
 		return live
 	}
+	if _, isScalar := record.ScalarText(intent); isScalar {
+		return live // A scalar in place of a container stands for a value that is not known yet.
+	}
 	if list, isList := live.([]any); isList || live == nil && m.isList() {
 		return u.list(list, m, intent, references)
 	}

@@ -85,9 +85,7 @@ func (p part) withoutNewKeys(state, prior cty.Value) cty.Value {
 		if value.Type().IsMapType() {
 			entries := typed.Entries(value)
 			maps.DeleteFunc(entries, func(key string, _ cty.Value) bool { return !slices.Contains(known, key) })
-			if value = cty.MapValEmpty(cty.String); len(entries) > 0 {
-				value = cty.MapVal(entries)
-			}
+			value = typed.StringMap(entries)
 		} else {
 			own := slices.DeleteFunc(value.AsValueSlice(), func(v cty.Value) bool { return !slices.Contains(known, typed.Text(v.GetAttr("name"))) })
 			if value = cty.ListValEmpty(value.Type().ElementType()); len(own) > 0 {

@@ -31,7 +31,8 @@ func (c *call) refresh(typeName string, schema *wire.Block, state cty.Value, pri
 }
 
 // wholeObject returns an object with its managedFields, which no resource shows
-// but the generic data source does. It needs the right to list CRDs.
+// but the generic data source does. That needs the right to list CRDs, and for a
+// custom resource a schema that declares metadata.
 func (c *call) wholeObject(subject record.Subject) (map[string]any, error) {
 	const source = "kubernetes_resource"
 	schemas, err := c.provider.Schemas()
@@ -53,8 +54,8 @@ func (c *call) wholeObject(subject record.Subject) (map[string]any, error) {
 		return nil, err
 	}
 	state, err := response.Value(wire.DataState, schema.Type)
-	if err != nil || state.IsNull() || state.GetAttr("object").IsNull() {
-		return nil, errors.Join(err, errors.New("the object cannot be read"))
+	if err != nil || state.IsNull() || manifest.Object(state.GetAttr("object"))["metadata"] == nil {
+		return nil, errors.Join(err, errors.New("the object's metadata cannot be read"))
 	}
 	return manifest.Object(state.GetAttr("object")), nil
 }

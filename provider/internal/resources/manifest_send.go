@@ -67,8 +67,8 @@ func (manifestHandler) additionsAtRisk(c *call, v view, target map[string]any, p
 		newlySet := had == nil && has != nil && !slices.Contains(parent.FieldNames(), "metadata")
 		location, _ := inWhole.Locate(h.Path)
 		owned := len(location) == len(h.Path) && claim.At(whole, location).Any()
-		// Where ownership cannot be read, what has no owner to take it from is sent.
-		atRisk[h.ID()] = newlySet || owned || err != nil && h.By == record.Webhook
+		// Where ownership cannot be read, only controllers' metadata is known to be safe.
+		atRisk[h.ID()] = newlySet || owned || err != nil && (h.By == record.Webhook || h.Path[0].Field != "metadata")
 	}
 	return atRisk
 }

@@ -12,12 +12,12 @@ import (
 )
 
 // sharedManagerIsTaken reports whether the shared manager owns anything on the
-// object that is not this resource's. If that cannot be read, a new resource
-// plays safe and an existing one is left alone.
+// object that is not this resource's. If that cannot be read, it is
+// taken to be so for a resource that is new or whose keys have all been erased.
 func (p part) sharedManagerIsTaken(c *call, subject record.Subject, prior, planned cty.Value) bool {
 	object, err := c.wholeObject(subject)
 	if err != nil {
-		return prior.IsNull() && p.kind != "Node"
+		return len(p.keys(prior)) == 0 && p.kind != "Node"
 	}
 	own := map[string][]string{}
 	for _, field := range p.fields {

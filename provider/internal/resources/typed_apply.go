@@ -49,16 +49,16 @@ func (h typedHandler) apply(c *call, request wire.Message) error {
 	if err != nil || returned.IsNull() {
 		return nil //nolint:nilerr // The apply stands, and the next refresh reports what is wrong.
 	}
-	references := []cty.Value{cty.UnknownAsNull(planned), config}
+	intent, references := planned, []cty.Value{cty.UnknownAsNull(planned), config}
 	if c.errors() != "" && !prior.IsNull() {
-		references = []cty.Value{prior, cty.UnknownAsNull(planned)}
+		intent, references = prior, []cty.Value{prior, cty.UnknownAsNull(planned)}
 	}
 	o := h.observe(c, returned, references[0])
 	if len(o.findings) == 0 {
 		return nil
 	}
 	n := note{Record: o.text, Secrets: watchSecrets(o, nil), Configured: h.overruled(o, config, planned)}
-	state, hidden := h.hide(o, references...)
+	state, hidden := h.hide(o, intent, references...)
 	c.tally.add(o.subject, hidden)
 	if err = c.setState(state); err != nil {
 		return err
@@ -112,9 +112,11 @@ func (h typedHandler) update(c *call, request wire.Message, prior, planned cty.V
 	return c.applyKeeping(lifted.Hidden, keep, func(keep overlay.Keep) (wire.Message, error) {
 		// A patch fails on a field that the prior state has and the object has not.
 		inPrior := func(change record.Finding) bool { return change.Op == record.Removed || keep(change) }
-		return c.withValues(request, map[wire.Field]cty.Value{
-			wire.ApplyPriorState: withHidden(prior, before, inPrior), wire.ApplyPlannedState: withHidden(planned, after, keep),
-		})
+		from, to := withHidden(prior, before, inPrior), withHidden(planned, after, keep)
+		if len(o.findings) > 0 {
+			from = h.BlankShifted(from, to)
+		}
+		return c.withValues(request, map[wire.Field]cty.Value{wire.ApplyPriorState: from, wire.ApplyPlannedState: to})
 	})
 }
 

@@ -31,7 +31,7 @@ func askingForRecord(state cty.Value) cty.Value {
 // observe takes the record out of what the provider returned for asked.
 func (h typedHandler) observe(c *call, returned, asked cty.Value) observation {
 	var o observation
-	o.state, o.text = typed.TakeAnnotation(returned, record.Annotation, asked)
+	o.state, o.text = typed.TakeAnnotation(returned, record.Annotation)
 	if o.text == "" && !h.isWebhookConfiguration() {
 		return o
 	}
@@ -45,18 +45,17 @@ func (h typedHandler) observe(c *call, returned, asked cty.Value) observation {
 	return o
 }
 
-// hide returns the observed state without what the record explains. Whatever the
-// first of the references has stays, be it Terraform's or left by a plain run:
-// only a plan can tell.
-func (h typedHandler) hide(o observation, references ...cty.Value) (cty.Value, []record.Finding) {
+// hide returns the observed state without what the record explains. Whatever intent
+// has stays, be it Terraform's or left by a plain run: only a plan can tell. So
+// does whatever a plan left for the cluster to compute.
+func (h typedHandler) hide(o observation, intent cty.Value, references ...cty.Value) (cty.Value, []record.Finding) {
 	if len(o.findings) == 0 {
 		return o.state, nil
 	}
-	options := overlay.Options{View: h.Sees}
+	options := overlay.Options{View: h.Sees, Intent: h.Object(intent)}
 	for _, reference := range references {
 		options.References = append(options.References, h.Object(reference))
 	}
-	options.Intent = options.References[0]
 	lifted := overlay.Undo(o.object, o.findings, options)
 	if len(lifted.Hidden) == 0 {
 		return o.state, nil
@@ -81,7 +80,7 @@ func (h typedHandler) read(c *call, request wire.Message) error {
 		return err
 	}
 	// From here on, the key stays out of state whatever else fails.
-	plain, _ := typed.TakeAnnotation(returned, record.Annotation, prior)
+	plain, _ := typed.TakeAnnotation(returned, record.Annotation)
 	if err = c.setState(plain); err != nil || c.errors() != "" {
 		return err
 	}
@@ -89,7 +88,7 @@ func (h typedHandler) read(c *call, request wire.Message) error {
 	o := h.observe(c, returned, prior)
 	n := noteIn(request.Get(wire.ReadPrivate))
 	n.Record, n.Secrets = o.text, watchSecrets(o, n.Secrets)
-	state, hidden := h.hide(o, prior)
+	state, hidden := h.hide(o, prior, prior)
 	if len(hidden) > 0 {
 		c.tally.add(o.subject, hidden)
 		if err = c.setState(state); err != nil {

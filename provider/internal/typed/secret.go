@@ -41,5 +41,9 @@ func (m *Mapping) unfoldSecret(state cty.Value, sources []cty.Value) cty.Value {
 	if len(binary) == 0 {
 		return state
 	}
-	return With(With(state, secretBinaryData, cty.MapVal(binary)), secretData, stringMap(data, sources[0].GetAttr(secretData)))
+	plain := sources[0].GetAttr(secretData)
+	if len(data) > 0 || len(Entries(plain)) > 0 {
+		plain = StringMap(data)
+	}
+	return With(With(state, secretBinaryData, cty.MapVal(binary)), secretData, plain)
 }

@@ -107,7 +107,8 @@ func (n *node) writeAttribute(want any, sources []cty.Value) cty.Value {
 		return sources[0]
 	}
 	for _, source := range sources[1:] {
-		if reflect.DeepEqual(n.read(source), want) {
+		// A null map or list would show as "+ {}" in the next update: a refresh always makes it empty.
+		if reflect.DeepEqual(n.read(source), want) && (!source.IsNull() || n.ctyType.IsPrimitiveType()) {
 			return source
 		}
 	}

@@ -25,15 +25,12 @@ func Text(value cty.Value) string {
 	return value.AsString()
 }
 
-// stringMap makes a map. If it is empty and so is like, it is like: null and {} differ to Terraform.
-func stringMap(entries map[string]cty.Value, like cty.Value) cty.Value {
-	switch {
-	case len(entries) > 0:
-		return cty.MapVal(entries)
-	case len(Entries(like)) == 0:
-		return like
+// StringMap makes a map of strings, which may be empty.
+func StringMap(entries map[string]cty.Value) cty.Value {
+	if len(entries) == 0 {
+		return cty.MapValEmpty(cty.String)
 	}
-	return cty.MapValEmpty(cty.String)
+	return cty.MapVal(entries)
 }
 
 // Metadata returns an attribute of a state's metadata block, or null if there is no such block.
@@ -80,21 +77,14 @@ func WithKeys(state cty.Value, name string, keys ...string) cty.Value {
 	return WithMetadata(state, name, cty.MapVal(entries))
 }
 
-// TakeAnnotation removes an annotation from a state and returns its value. If
-// that leaves none, the result is null or empty as it is in like.
-func TakeAnnotation(state cty.Value, key string, like cty.Value) (cty.Value, string) {
-	entries := Entries(Metadata(state, "annotations"))
+// TakeAnnotation removes an annotation from a state and returns its value.
+func TakeAnnotation(state cty.Value, key string) (cty.Value, string) {
+	annotations := Metadata(state, "annotations")
+	entries := Entries(annotations)
 	value, found := entries[key]
+	if !found {
+		return state, ""
+	}
 	delete(entries, key)
-	if !found && len(entries) > 0 || !Metadata(state, "annotations").Type().IsMapType() {
-		return state, ""
-	}
-	empty := Metadata(like, "annotations")
-	if !empty.IsKnown() || !empty.Type().IsMapType() {
-		empty = cty.MapValEmpty(cty.String)
-	}
-	if state = WithMetadata(state, "annotations", stringMap(entries, empty)); !found {
-		return state, ""
-	}
-	return state, Text(value)
+	return WithMetadata(state, "annotations", StringMap(entries)), Text(value)
 }
