@@ -124,7 +124,7 @@ func (r *relays) upstreams(dir string, messages io.Writer) (map[string]relay.Ups
 }
 
 func (r *relays) providerCommand(executable, dir string) *exec.Cmd {
-	cmd := exec.Command(executable) //nolint:gosec,noctx // It matches the lock file, and the relay ends it.
+	cmd := exec.Command(executable)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), plugin.EnvUnixSocketDir+"="+r.folder)
 	if !wantsProviderLog() {
 		// Otherwise the provider writes trace logs for Terraform to throw away.
@@ -158,7 +158,7 @@ func (r *relays) environment() []string {
 	if len(r.servers) == 0 {
 		return nil
 	}
-	text, _ := json.Marshal(r.providers) //nolint:errchkjson // Strings and numbers always encode.
+	text, _ := json.Marshal(r.providers)
 	return []string{reattachVariable + "=" + string(text)}
 }
 

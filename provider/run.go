@@ -60,7 +60,7 @@ func Run(ctx context.Context, options Options) (int, error) {
 		return 0, err
 	}
 	// Terraform ends by its own signal handling, never by the context.
-	cmd := exec.Command(program, options.Command[1:]...) //nolint:gosec,noctx // Running it is the point.
+	cmd := exec.Command(program, options.Command[1:]...)
 	line := readCommandLine(options.Command[1:])
 	if !line.touchesResources() {
 		return child.Run(cmd)

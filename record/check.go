@@ -11,7 +11,7 @@ type State string
 const (
 	// Matches means that the object holds what the entry describes.
 	Matches State = "matches"
-	// Sealed means that a Secret has the key, whose value only the recorder can check.
+	// Sealed means that a Secret has the key, whose value the entry cannot vouch for.
 	Sealed State = "sealed"
 	// Unseen means that the reader's view has no place for the field.
 	Unseen State = "unseen"

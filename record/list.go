@@ -105,16 +105,12 @@ func Align(before, after []any) []int {
 
 	// Settling both ends first pairs repeated elements, such as flags, with their neighbours.
 	head, tail := 0, 0
-	for shorter := min(len(was), len(is)); head+tail < shorter; {
-		if was[head] == is[head] {
-			origins[head] = head
-			head++
-		} else if was[len(was)-1-tail] == is[len(is)-1-tail] {
-			origins[len(is)-1-tail] = len(was) - 1 - tail
-			tail++
-		} else {
-			break
-		}
+	shorter := min(len(was), len(is))
+	for ; head < shorter && was[head] == is[head]; head++ {
+		origins[head] = head
+	}
+	for ; head+tail < shorter && was[len(was)-1-tail] == is[len(is)-1-tail]; tail++ {
+		origins[len(is)-1-tail] = len(was) - 1 - tail
 	}
 	waiting := map[string][]int{}
 	for i := head; i < len(was)-tail; i++ {

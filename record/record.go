@@ -97,7 +97,8 @@ type Entry struct {
 	Digest string `json:"digest,omitempty"`
 	// Fields describes an injected object or list for readers that see only part of it.
 	Fields Fields `json:"fields,omitzero"`
-	// Seal replaces Digest for a Secret's data. Only the recorder can check it.
+	// Seal replaces Digest for a Secret's data. It changes with each new injection
+	// but is not derived from the value, so there is nothing to test a guess against.
 	Seal string `json:"seal,omitempty"`
 
 	// Was and WasFields describe what was there before. Was is empty where that

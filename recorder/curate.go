@@ -35,7 +35,7 @@ func listOf(e record.Entry) string {
 }
 
 // adopted returns the submitted record's entries as inferred ones. They are
-// checked against the object like stored ones; a Secret's need any text as seal.
+// checked against the object like stored ones.
 func adopted(w Write, subject record.Subject) []record.Entry {
 	submitted, _ := readRecord(w.Admitted, record.SubjectOf(w.Admitted))
 	stored, _ := readRecord(w.Old, record.SubjectOf(w.Admitted))
@@ -46,8 +46,7 @@ func adopted(w Write, subject record.Subject) []record.Entry {
 		}
 		e.Evidence = record.Inferred
 		if record.IsSecretData(subject, e.Path) && e.Op != record.Removed {
-			_, value := record.NewLocator(w.Old).Locate(e.Path)
-			e.Digest, e.Seal = "", seal(w.Key, subject, e.Path, value)
+			e.Digest, e.Seal = "", newSeal(w, subject)
 		}
 		entries = append(entries, e)
 	}

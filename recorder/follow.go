@@ -34,7 +34,9 @@ func (r *Recorder) follow(w Write, who writer, subject record.Subject, stored []
 		sent = inference{applied: who.applies, builtIn: isBuiltIn(subject)}.withoutUnowned(old, submitted, ownership.ClaimOf(who.all...))
 	}
 	path := make(record.Path, 0, deepest+1)
-	pinned := pinEntries(stored, subject, w.Old, w.Key)
+	pinned := pinEntries(stored, w.Old, func(e record.Entry) bool {
+		return ownership.Overtaken(e, who.before, func(manager string) bool { return r.isTerraform(who, manager) })
+	})
 	advance := func(by author, before, after map[string]any) (next *pins, erasedDrift bool) {
 		s := stage{author: by, inTerraformsWrite: who.isTerraform}
 		return s.advance(before, after, pinned, path), s.erasedDrift
@@ -59,11 +61,28 @@ func (r *Recorder) follow(w Write, who writer, subject record.Subject, stored []
 		pinned = r.pinScaling(pinned, who, subject, object)
 	}
 
-	c := collector{subject: subject, key: w.Key}
+	c := collector{subject: subject, seal: func(e record.Entry) string { return sealFor(e, stored, w, subject) }}
 	c.collect(pinned, object, path)
 	entries = slices.Concat(c.entries, untouched)
 	slices.SortStableFunc(entries, byWorth)
 	return entries, c.fresh
+}
+
+// sealFor keeps the stored seal while the value is the same, so that a write that changes nothing stays one.
+func sealFor(e record.Entry, stored []record.Entry, w Write, subject record.Subject) string {
+	_, was := record.NewLocator(w.Old).Locate(e.Path)
+	_, is := record.NewLocator(w.Admitted).Locate(e.Path)
+	if i := slices.IndexFunc(stored, func(old record.Entry) bool { return slices.Equal(old.Path, e.Path) && old.Seal != "" }); i >= 0 && same(was, is) {
+		return stored[i].Seal
+	}
+	return newSeal(w, subject)
+}
+
+// newSeal names the write. Even a keyed digest of the value would not do: whoever
+// can reach the recorder could have it digest their guesses.
+func newSeal(w Write, subject record.Subject) string {
+	metadata, _ := w.Old["metadata"].(map[string]any)
+	return record.Sum([]any{subject.String(), metadata["resourceVersion"]})
 }
 
 func withMetadata(object, source map[string]any) map[string]any {

@@ -48,7 +48,7 @@ type Write struct {
 	Subresource string
 	// Mark is what the client put in metadata.selfLink.
 	Mark record.Mark
-	// Key digests Secret values. It must be the one given to [Snapshot].
+	// Key is the one that was given to [Snapshot].
 	Key []byte
 }
 

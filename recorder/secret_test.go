@@ -43,14 +43,25 @@ func TestEditsOfASecretDropItsEntries(t *testing.T) {
 	rewritten := patched(t, byHand, "{data: {password: resolved-other, user: resolved-other}}")
 	t.Run("rewritten at once", func(t *testing.T) { want(t, store(t, person, old, byHand, rewritten), secretEntries[2:]...) })
 	t.Run("by a plain apply", func(t *testing.T) { want(t, store(t, plainApply, old, byHand, byHand), secretEntries[2:]...) })
-	t.Run("rewritten later", func(t *testing.T) { want(t, store(t, controller, byHand, byHand, rewritten), secretEntries[2:]...) })
+	t.Run("unseen, and rewritten later", func(t *testing.T) {
+		const owned = `{metadata: {managedFields: [{manager: script, time: "2", fieldsV1: {f:data: {f:ca: {}, f:password: {}, f:user: {}}}}]}}`
+		unseen := patched(t, byHand, owned)
+		want(t, store(t, controller, unseen, unseen, patched(t, rewritten, owned)), secretEntries[2:]...)
+	})
 }
 
-func TestSealsOutliveTheirKey(t *testing.T) {
-	_, old := secret(t)
-	rotated := person
+func TestASealTellsInjectionsApartButNotValues(t *testing.T) {
+	submitted, old := secret(t)
+	old = patched(t, old, "{metadata: {resourceVersion: '7'}}")
+	rotated := relay
 	rotated.Key = []byte("a new key")
-	if got := record.Text(store(t, rotated, old, old, old)); got != record.Text(old) {
-		t.Errorf("got  %s\nwant %s", got, record.Text(old))
+	again := func(value string) string {
+		return record.Text(store(t, rotated, old, submitted, patched(t, old, "{data: {ca: "+value+"}}")))
+	}
+	if same := again("added-value"); same != record.Text(old) {
+		t.Errorf("the same values change the record\nfrom %s\nto   %s", record.Text(old), same)
+	}
+	if first, second := again("one-guess"), again("another-guess"); first != second || first == record.Text(old) {
+		t.Errorf("want one new record for any new value, got\n%s\n%s", first, second)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
-	"strings"
 
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -40,7 +39,7 @@ func Snapshot(object map[string]any, key []byte) map[string]any {
 			values, _ := field.(map[string]any)
 			for name, value := range values {
 				text, _ := record.ScalarText(value)
-				values[name] = keyedDigest(key, "snapshot", text)
+				values[name] = keyedDigest(key, "snapshot "+text)
 			}
 		}
 	}
@@ -72,20 +71,9 @@ func abridge(value any) any {
 	return value
 }
 
-func keyedDigest(key []byte, parts ...string) string {
+func keyedDigest(key []byte, text string) string {
 	const length = 12
 	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(strings.Join(parts, "\x00")))
+	mac.Write([]byte(text))
 	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:length])
 }
-
-// seal digests a Secret's value so that nobody without the key can test a
-// guess. It is bound to the Secret and path, or else anybody who may write some
-// other Secret could have their guesses sealed.
-func seal(key []byte, subject record.Subject, path record.Path, value any) string {
-	text, _ := record.ScalarText(value)
-	return sealPrefix(key) + keyedDigest(key, "seal", subject.String(), path.String(), text)
-}
-
-// sealPrefix tells seals of this key from those that can no longer be checked.
-func sealPrefix(key []byte) string { return keyedDigest(key, "id")[:4] + "." }

@@ -181,13 +181,13 @@ func (s *stage) advanceList(before, after []any, p *pins, path record.Path) *pin
 	lostAddition := false
 	for i, origin := range origins {
 		var child *pins
-		if at := append(path, steps[i]); origin == record.NoIndex {
-			child = s.advanceValue(nil, after[i], nil, at)
+		if origin == record.NoIndex {
+			child = s.advanceValue(nil, after[i], nil, append(path, steps[i]))
 			if child == nil {
 				next.removed = withoutElement(next.removed, after[i], steps[i])
 			}
 		} else {
-			child = s.advance(before[origin], after[i], old.elements[origin], at)
+			child = s.advance(before[origin], after[i], old.elements[origin], append(path, steps[i]))
 			lostAddition = lostAddition || old.elements[origin].isAdded() && !child.isAdded()
 		}
 		if child != nil {

@@ -135,7 +135,7 @@ func (p *Proposal) judge(c tree.Change, owners []string, copied map[string]any, 
 	case index >= 0 && same:
 		e := injected[index]
 		if e.Evidence = record.Inferred; e.Seal != "" {
-			e.Seal = "adopted" // The copy's seal is bound to the copy. The recorder makes the real one.
+			e.Seal = "adopted" // The recorder makes the real one.
 		}
 		p.Entries = append(p.Entries, e)
 	case index >= 0:

@@ -65,7 +65,7 @@ func TestASecretsKeysAreRecordedButNoValue(t *testing.T) {
 		}
 	}
 
-	// Only the recorder can check a seal, so an edit that it missed is found with the next write.
+	// An edit that the recorder missed is found with the next write, by the key's new owner.
 	r.killPods(2)
 	byHand.edit(t, "two", data("token", encoded(edited)))
 	r.startPods()

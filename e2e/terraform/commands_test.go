@@ -32,7 +32,7 @@ func TestEveryKindOfPlanIsClean(t *testing.T) {
 	shows(t, result.Stderr, `ConfigMap \S+/app: metadata.labels.owner: added by a controller\n.*Widget \S+/app: spec.parameters.injected: added by a webhook\n`)
 
 	s.apply("-refresh=false", "-var=v=2")
-	s.live("configmap/app", ".metadata.labels.injected", "by-webhook")
+	s.live("configmap/app", ".metadata.labels.injected", "fromHook")
 	s.expect(s.Wrapped, succeeds, "destroy", "-auto-approve")
 	if left := s.kubectl(cluster.Deployer, "get", "configmaps,widgets", "-o", "name"); left != "" {
 		t.Errorf("destroy left %s", left)
@@ -50,7 +50,7 @@ func TestImport(t *testing.T) {
   to = kubernetes_manifest.app
   id = "apiVersion=example.com/v1,kind=Widget,namespace=${var.ns},name=app"
 }`))
-	if output := s.apply().Output; strings.Contains(output, "by-webhook") {
+	if output := s.apply().Output; strings.Contains(output, "fromHook") {
 		t.Errorf("the import shows the injection:\n%s", output)
 	}
 	s.plan(succeeds)
@@ -62,9 +62,9 @@ func TestSavedPlansCrossOver(t *testing.T) {
 		plan, apply runner
 		label       string
 	}{
-		{s.Wrapped, s.Wrapped, "by-webhook"},
-		{s.Wrapped, s.Wrapped, "by-webhook"},
-		{s.Wrapped, s.Plain, "by-webhook"},
+		{s.Wrapped, s.Wrapped, "fromHook"},
+		{s.Wrapped, s.Wrapped, "fromHook"},
+		{s.Wrapped, s.Plain, "fromHook"},
 		// A plain plan removes the label, and that is what was approved.
 		{s.Plain, s.Wrapped, ""},
 	} {

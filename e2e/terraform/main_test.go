@@ -109,7 +109,7 @@ func (s *site) inject(name, resource string, field []string, operations ...regis
 	must(s.t, s.cluster.AddWebhook(s.t.Context(), lab.Webhook{
 		Name: s.namespace + "-" + name, Namespace: s.namespace, Resources: []string{resource}, Operations: operations,
 		Edit: func(object *unstructured.Unstructured, _ *admissionv1.AdmissionRequest) error {
-			return unstructured.SetNestedField(object.Object, "by-webhook", field...)
+			return unstructured.SetNestedField(object.Object, "fromHook", field...)
 		},
 	}))
 }

@@ -64,7 +64,7 @@ func (s *site) session(args ...string) *session {
 	binary, err := cluster.Binary()
 	must(s.t, err)
 	// Not t.TempDir, whose name is too long for a socket.
-	sockets, err := os.MkdirTemp(cluster.Dir, "") //nolint:usetesting // See above.
+	sockets, err := os.MkdirTemp(cluster.Dir, "")
 	must(s.t, err)
 	run := &session{Cmd: s.Command(s.t.Context(), binary, append([]string{"run", "--", s.Program}, args...)...), sockets: sockets}
 	run.Env = append(run.Env, "TMPDIR="+sockets, "TF_INPUT=1")

@@ -127,10 +127,10 @@ func TestExistingWorkaroundsKeepTheirMeaning(t *testing.T) {
 		strings.Replace(configMap, "{\n", "{\n  lifecycle { ignore_changes = [metadata[0].labels[\"team\"], metadata[0].labels[\"injected\"]] }\n", 1) +
 		strings.Replace(widget, "{\n", "{\n  computed_fields = [\"spec.parameters\"]\n", 1) +
 		`output "computed" { value = kubernetes_manifest.app.object.spec.parameters.injected }`})
-	shows(t, s.apply().Output, `computed = "by-webhook"`)
+	shows(t, s.apply().Output, `computed = "fromHook"`)
 	s.kubectl(cluster.Person, "label", "--overwrite", "configmap/app", "team=other", "listed=yes")
 	s.plan(succeeds)
 	s.apply("-var=v=2")
 	s.plan(succeeds, "-var=v=2")
-	s.live("configmap/app", ".metadata.labels", `{"injected":"by-webhook","listed":"yes","team":"other"}`)
+	s.live("configmap/app", ".metadata.labels", `{"injected":"fromHook","listed":"yes","team":"other"}`)
 }

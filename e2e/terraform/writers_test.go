@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	registrationv1 "k8s.io/api/admissionregistration/v1"
+
 	"github.com/hooktrail/hooktrail/e2e/lab"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -157,4 +159,36 @@ func TestAnUnreadableRecordHidesNothing(t *testing.T) {
 		s.kubectl(cluster.Person, "annotate", "--overwrite", "configmap/app", record.Annotation+"="+test.text)
 		shows(t, s.plan(test.status).Output, strings.ReplaceAll(test.shows, " ", `\s+`))
 	}
+}
+
+func TestEditsOfSecretsWhileTheRecorderIsDown(t *testing.T) {
+	t.Parallel()
+	own := lab.StartForTest(t, lab.Options{})
+	recorder, err := own.StartRecorder(t.Context())
+	must(t, err)
+	s := newSiteIn(t, own, lab.WorkspaceOptions{Config: `
+resource "kubernetes_secret_v1" "typed" {
+  metadata {
+    name      = "typed"
+    namespace = var.ns
+  }
+  data = { password = "reference" }
+}
+resource "kubernetes_manifest" "applied" {
+  manifest = {
+    apiVersion = "v1"
+    kind       = "Secret"
+    metadata   = { name = "applied", namespace = var.ns }
+    stringData = { password = "reference" }
+  }
+}`})
+	s.inject("resolve", "secrets", []string{"data", "password"}, registrationv1.Create)
+	s.apply()
+	must(t, recorder.Stop())
+	must(t, own.SyncWebhooks(t.Context()))
+	shows(t, s.plan(succeeds).Stderr, "hid 2")
+	for _, object := range []string{"secret/typed", "secret/applied"} {
+		s.kubectl(own.Pipeline, "patch", object, "--field-manager=script", "-p", `{"stringData":{"password":"edited"}}`)
+	}
+	shows(t, s.plan(hasChanges).Output, "2 to change")
 }

@@ -13,7 +13,8 @@ import (
 // entriesOf returns the entries of the object's own record. It returns none for
 // a record that cannot be read, and says so on a refresh.
 func (c *call) entriesOf(text string, subject record.Subject) []record.Entry {
-	if text == "" {
+	// No webhook is called for that group, so nothing guards a record there.
+	if text == "" || subject.Group() == "admissionregistration.k8s.io" {
 		return nil
 	}
 	r, err := record.Decode(text)

@@ -81,7 +81,7 @@ func (f *Filter) resourceType(provider relay.Provider, name string) *resourceTyp
 // call is one intercepted request.
 type call struct {
 	*Filter
-	ctx      context.Context //nolint:containedctx // A call lives no longer than its request.
+	ctx      context.Context
 	provider relay.Provider
 	method   string
 	typeName string

@@ -37,6 +37,7 @@ func (manifestHandler) viewOf(c *call, state, known cty.Value) view {
 	entries = slices.DeleteFunc(entries, func(e record.Entry) bool {
 		return slices.ContainsFunc(computed, func(p record.Path) bool { return len(p) <= len(e.Path) && slices.Equal(p, e.Path[:len(p)]) })
 	})
+	entries = c.withoutOvertaken(entries, record.SubjectOf(v.live), managerOf(state))
 	// The record is itself an injection.
 	if text := record.Text(v.live); text != "" {
 		entries = append(entries, record.Entry{Path: recordPath, Op: record.Added, Digest: record.Sum(text)})

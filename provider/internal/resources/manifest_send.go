@@ -47,12 +47,7 @@ func (manifestHandler) additionsAtRisk(c *call, v view, target map[string]any, p
 	if len(additions) == 0 {
 		return nil
 	}
-	manager := sharedManager
-	for _, block := range typed.Blocks(planned.GetAttr("field_manager")) {
-		if name := typed.Text(block.GetAttr("name")); name != "" {
-			manager = name
-		}
-	}
+	manager := managerOf(planned)
 	whole, err := c.wholeObject(record.SubjectOf(v.live))
 	claim := ownership.ClaimOf(slices.DeleteFunc(ownership.Managers(whole), func(m ownership.Manager) bool {
 		return m.Name != manager || !m.Applied
@@ -71,4 +66,13 @@ func (manifestHandler) additionsAtRisk(c *call, v view, target map[string]any, p
 		atRisk[h.ID()] = newlySet || owned || err != nil && (h.By == record.Webhook || h.Path[0].Field != "metadata")
 	}
 	return atRisk
+}
+
+func managerOf(state cty.Value) string {
+	for _, block := range typed.Blocks(state.GetAttr("field_manager")) {
+		if name := typed.Text(block.GetAttr("name")); name != "" {
+			return name
+		}
+	}
+	return sharedManager
 }

@@ -47,7 +47,7 @@ func (h typedHandler) apply(c *call, request wire.Message) error {
 	// The provider keeps the record out of an apply's result, so it takes another read.
 	returned, err := c.refresh(c.typeName, c.schema, askingForRecord(result), c.response.Get(wire.ApplyNewPrivate))
 	if err != nil || returned.IsNull() {
-		return nil //nolint:nilerr // The apply stands, and the next refresh reports what is wrong.
+		return nil // The apply stands, and the next refresh reports what is wrong.
 	}
 	intent, references := planned, []cty.Value{cty.UnknownAsNull(planned), config}
 	if c.errors() != "" && !prior.IsNull() {

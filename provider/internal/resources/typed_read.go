@@ -97,26 +97,3 @@ func (h typedHandler) read(c *call, request wire.Message) error {
 	}
 	return c.keepNote(n)
 }
-
-// watchSecrets marks the sealed findings whose value has changed unexplained
-// since it was last seen, and returns what to remember.
-func watchSecrets(o observation, seen map[string]sighting) map[string]sighting {
-	var sightings map[string]sighting
-	locator := record.NewLocator(o.object)
-	for i, f := range o.findings {
-		if f.State != record.Sealed {
-			continue
-		}
-		_, value := locator.Locate(f.Path)
-		now := sighting{Seal: f.Seal, Sum: record.Sum(value)}
-		// A new seal vouches for a new injection, but not for what a rewrite was made from.
-		if last, known := seen[f.ID()]; known && last.Sum != now.Sum && (last.Seal == now.Seal || f.Op == record.Changed) {
-			o.findings[i].State, now = record.Differs, last
-		}
-		if sightings == nil {
-			sightings = map[string]sighting{}
-		}
-		sightings[f.ID()] = now
-	}
-	return sightings
-}

@@ -1,6 +1,11 @@
 package wire
 
-import "google.golang.org/protobuf/encoding/protowire"
+import (
+	"fmt"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
 
 // The calls that hooktrail looks into. Their names are the same in both protocol versions.
 const (
@@ -87,11 +92,11 @@ func Diagnostic(severity Severity, summary, detail string) Message {
 
 // Errors returns the text of the errors in a field of diagnostics, or "" if there are none.
 func (m Message) Errors(diagnostics Field) string {
-	var text string
+	var text strings.Builder
 	for d := range m.All(diagnostics) {
 		if Severity(d.Number(diagnosticSeverity)) == Error {
-			text += string(d.Get(diagnosticSummary)) + ": " + string(d.Get(diagnosticDetail)) + "\n"
+			fmt.Fprintf(&text, "%s: %s\n", d.Get(diagnosticSummary), d.Get(diagnosticDetail))
 		}
 	}
-	return text
+	return text.String()
 }

@@ -1,0 +1,30 @@
+package ownership
+
+import (
+	"slices"
+
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// Overtaken reports whether somebody has set the Secret's key that a sealed entry
+// describes. Such an entry says nothing of the value, but whoever sets a value
+// becomes its owner, even while the recorder is down.
+func Overtaken(e record.Entry, managers []Manager, isTerraform func(manager string) bool) bool {
+	var lastApply string
+	for _, m := range managers {
+		if isTerraform(m.Name) {
+			lastApply = max(lastApply, m.Time)
+		}
+	}
+	key := e.Path.Last().Field
+	return slices.ContainsFunc(managers, func(m Manager) bool {
+		claim := ClaimOf(m)
+		owns := claim.Field("data").Field(key).listed() || claim.Field("stringData").Field(key).listed()
+		// Applying stringData overwrites a key without taking it from its owner.
+		overwritten := e.Op == record.Changed && m.Time < lastApply
+		return owns && !overwritten && !isTerraform(m.Name) && (e.By == record.Webhook || IsHandTool(m.Name))
+	})
+}
+
+// listed reports whether a manager names this very place.
+func (c Claim) listed() bool { return len(c.sets) > 0 }
