@@ -58,6 +58,19 @@ func Decode(text string) (Record, error) {
 	return r, nil
 }
 
+// DecodeFor is [Decode] for the annotation of the named object. It returns the zero
+// value if text is empty, or is the record of another object.
+func DecodeFor(object Subject, text string) (Record, error) {
+	if text == "" {
+		return Record{}, nil
+	}
+	r, err := Decode(text)
+	if err != nil || !r.IsAbout(object) {
+		return Record{}, err
+	}
+	return r, nil
+}
+
 // fault says what makes an entry invalid, or returns "".
 func (e Entry) fault(object Subject) string {
 	switch {

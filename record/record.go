@@ -3,8 +3,8 @@
 //
 // The package works on plain JSON trees (map[string]any, []any and scalars)
 // and depends on the standard library alone, so that any Terraform provider
-// can import it. A reader calls [Decode], then [Record.IsAbout], then
-// [Record.Check], and may hide only what the check finds to match.
+// can import it. A reader calls [DecodeFor], then [Record.Check], and may hide
+// only what the check finds to match.
 package record
 
 import "strings"

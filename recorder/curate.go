@@ -9,12 +9,12 @@ import (
 // forget returns the stored entries that the submitted record still has.
 // Anybody may ask: fewer entries hide less.
 func forget(stored []record.Entry, w Write, subject record.Subject) []record.Entry {
-	submitted, _ := readRecord(w.Admitted, subject)
+	submitted, _ := record.DecodeFor(subject, record.Text(w.Admitted))
 	wanted := map[string]bool{}
 	for _, e := range submitted.Entries {
 		wanted[e.ID()] = true
 	}
-	// An added element may stand in for a removed one; see listPins.removed.
+	// An added element may stand in for a removed one; see [pins.dropRemovals].
 	unsettled := map[string]bool{}
 	for _, e := range stored {
 		if e.Op == record.Added && !wanted[e.ID()] {
@@ -37,8 +37,8 @@ func listOf(e record.Entry) string {
 // adopted returns the submitted record's entries as inferred ones. They are
 // checked against the object like stored ones.
 func adopted(w Write, subject record.Subject) []record.Entry {
-	submitted, _ := readRecord(w.Admitted, record.SubjectOf(w.Admitted))
-	stored, _ := readRecord(w.Old, record.SubjectOf(w.Admitted))
+	submitted, _ := record.DecodeFor(record.SubjectOf(w.Admitted), record.Text(w.Admitted))
+	stored, _ := record.DecodeFor(record.SubjectOf(w.Admitted), record.Text(w.Old))
 	var entries []record.Entry
 	for _, e := range submitted.Entries {
 		if slices.ContainsFunc(stored.Entries, func(old record.Entry) bool { return old.ID() == e.ID() }) {

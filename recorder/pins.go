@@ -19,8 +19,7 @@ type pins struct {
 
 type listPins struct {
 	elements map[int]*pins
-	// removed are elements that the list no longer has. They go when an added
-	// element goes: it may have stood in for one of them, and then its loss is drift.
+	// removed are elements that the list no longer has.
 	removed    []*pin
 	order      *pin
 	orderDrift *orderDrift
@@ -63,9 +62,29 @@ func (p *pins) list() listPins {
 
 func (p *pins) isAdded() bool { return p != nil && p.entry != nil && p.entry.Op == record.Added }
 
-func (p *pins) holdsDrift() bool {
-	return p != nil && (p.drift != nil || slices.ContainsFunc(slices.Collect(maps.Values(p.fields)), (*pins).holdsDrift) ||
-		slices.ContainsFunc(slices.Collect(maps.Values(p.elements)), (*pins).holdsDrift))
+// holds reports whether test is true at or below this place.
+func (p *pins) holds(test func(*pins) bool) bool {
+	below := func(child *pins) bool { return child.holds(test) }
+	return p != nil && (test(p) || slices.ContainsFunc(slices.Collect(maps.Values(p.fields)), below) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(p.elements)), below))
+}
+
+// dropRemovals forgets what was removed from a list or object that has lost an
+// addition. That may have stood in for what was removed, as valueFrom does for
+// value, and then its loss is drift.
+func (p *pins) dropRemovals(container any) {
+	if p == nil {
+		return
+	}
+	object, _ := container.(map[string]any)
+	p.removed = nil
+	maps.DeleteFunc(p.fields, func(name string, child *pins) bool {
+		return object[name] == nil && child.drift == nil && child.holds(hasRemoval)
+	})
+}
+
+func hasRemoval(p *pins) bool {
+	return len(p.removed) > 0 || p.entry != nil && p.entry.Op == record.Removed
 }
 
 // at returns the pins of a location, making them as needed.
@@ -94,14 +113,15 @@ func ensure[K comparable](children *map[K]*pins, key K) *pins {
 // were overtaken by a write that the recorder did not see.
 func pinEntries(entries []record.Entry, old map[string]any, overtaken func(record.Entry) bool) *pins {
 	root := &pins{}
-	var unsettled []record.Location
+	locator := record.NewLocator(old)
+	var lost []record.Path
 	for _, f := range (record.Record{Entries: entries}).Check(old, nil) {
 		holds := f.State == record.Matches || f.State == record.Sealed && !overtaken(f.Entry)
 		last, p := f.Path.Last(), &pin{Entry: f.Entry}
 		switch {
 		case !holds:
-			if f.Op == record.Added && last.IsElement() && len(f.Location) >= len(f.Path)-1 {
-				unsettled = append(unsettled, f.Location[:len(f.Path)-1])
+			if _, value := locator.Locate(f.Path); f.Op == record.Added && (value == nil || last.IsElement()) {
+				lost = append(lost, f.Path)
 			}
 		case f.Op == record.Reordered:
 			root.at(f.Location).order = p
@@ -112,8 +132,14 @@ func pinEntries(entries []record.Entry, old map[string]any, overtaken func(recor
 			root.at(f.Location).entry = p
 		}
 	}
-	for _, location := range unsettled {
-		root.at(location).removed = nil
+	for _, path := range lost {
+		// Up to the nearest container that is still there.
+		for length := len(path) - 1; length > 0; length-- {
+			location, container := locator.Locate(path[:length])
+			if root.at(location).dropRemovals(container); container != nil {
+				break
+			}
+		}
 	}
 	return root
 }

@@ -83,7 +83,7 @@ func (r *Recorder) Record(w Write) (Result, error) {
 		return Result{}, ErrNoMetadata
 	}
 	result := Result{ClaimIn: record.NoIndex}
-	stored, err := readRecord(w.Old, subject)
+	stored, err := record.DecodeFor(subject, record.Text(w.Old))
 	if errors.Is(err, record.ErrUnknownVersion) {
 		// During a rollback or a rolling upgrade, a later release's record is not ours to judge.
 		result.Annotation, result.Damaged = keepIfRoom(record.Text(w.Old), w), err
@@ -136,19 +136,6 @@ func (r *Recorder) Record(w Write) (Result, error) {
 		return result, err
 	}
 	return result, nil
-}
-
-// readRecord returns the object's own record, or the zero value.
-func readRecord(object map[string]any, subject record.Subject) (record.Record, error) {
-	text := record.Text(object)
-	if text == "" {
-		return record.Record{}, nil
-	}
-	r, err := record.Decode(text)
-	if err != nil || !r.IsAbout(subject) {
-		return record.Record{}, err
-	}
-	return r, nil
 }
 
 // isCopy reports whether the object carries the record of another kind of object.

@@ -106,6 +106,22 @@ func TestAWebhookThatRestoresItsValueKeepsItsEntry(t *testing.T) {
 	want(t, store(t, person, old, patched(t, old, "{metadata: {labels: {injected: 'no'}}}"), old), labelEntry)
 }
 
+func TestDeletingWhatStoodInForARemovalShows(t *testing.T) {
+	submitted := patched(t, nil, deployment, "{spec: {password: {name: PASSWORD, value: plain}}}")
+	old := store(t, relay, nil, submitted, patched(t, submitted, "{spec: {password: {value: null, valueFrom: {secret: {key: k}}}}}"))
+	if seen := lift(t, old, submitted).Visible; text(seen) != text(submitted) {
+		t.Fatalf("before the edit, Terraform sees %s", text(seen))
+	}
+	byHand := patched(t, old, "{spec: {password: {valueFrom: null}}}")
+	for situation, stored := range map[string]map[string]any{
+		"recorded": store(t, person, old, byHand, byHand), "unseen": byHand, "unseen, then written": store(t, controller, byHand, byHand, byHand),
+	} {
+		if seen := text(lift(t, stored, submitted).Visible); strings.Contains(seen, "plain") {
+			t.Errorf("%s: Terraform sees %s", situation, seen)
+		}
+	}
+}
+
 func TestOnlyMetadataCountsInAStatusWrite(t *testing.T) {
 	submitted := patched(t, nil, deployment)
 	old := store(t, relay, nil, submitted, patched(t, submitted, withSidecar))

@@ -123,16 +123,5 @@ func (c *Client) Get(ctx context.Context, ref Ref) (map[string]any, error) {
 
 // RecordOf returns an object's own record. That is the zero value if it has none, or a copy of another object's.
 func RecordOf(object map[string]any) (record.Record, error) {
-	return ownRecord(record.Text(object), record.SubjectOf(object))
-}
-
-func ownRecord(text string, subject record.Subject) (record.Record, error) {
-	if text == "" {
-		return record.Record{}, nil
-	}
-	r, err := record.Decode(text)
-	if err != nil || !r.IsAbout(subject) {
-		return record.Record{}, err
-	}
-	return r, nil
+	return record.DecodeFor(record.SubjectOf(object), record.Text(object))
 }

@@ -57,7 +57,7 @@ type Listed struct {
 
 // Record is [RecordOf] for a listed object.
 func (l Listed) Record() (record.Record, error) {
-	return ownRecord(l.Metadata.Annotations[record.Annotation], l.Subject())
+	return record.DecodeFor(l.Subject(), l.Metadata.Annotations[record.Annotation])
 }
 
 type page struct {

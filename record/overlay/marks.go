@@ -14,6 +14,8 @@ type mark struct {
 	order    *change
 	// spoiled is true if somebody has since altered an addition directly below.
 	spoiled bool
+	// differs is true at that addition, if it is a field.
+	differs bool
 
 	// pruned is true if the object held nothing but hidden additions.
 	pruned bool
@@ -44,6 +46,10 @@ func marksOf(findings []record.Finding) *mark {
 		case f.State == record.Differs:
 			if f.Op == record.Added && len(f.Location) >= parent {
 				root.at(f.Location[:parent]).spoiled = true
+				// A provider may leave keys out of an object's own metadata, so those only seem to be gone.
+				if f.Path[0].Field != "metadata" && !f.Path.Last().IsElement() {
+					root.at(f.Location).differs = true
+				}
 			}
 		case f.State == record.Unseen && (f.Op != record.Added || len(f.Location) < len(f.Path)):
 		case f.Op == record.Reordered:
@@ -83,6 +89,25 @@ func (m *mark) at(location record.Location) *mark {
 func (m *mark) isAdded() bool { return m != nil && m.change != nil && m.change.Op == record.Added }
 
 func (m *mark) isList() bool { return len(m.elements) > 0 || len(m.removed) > 0 || m.order != nil }
+
+// lostAddition reports whether an added field is missing from the object, alone or with its parents.
+func (m *mark) lostAddition(live map[string]any) bool {
+	for name, child := range m.fields {
+		if live[name] == nil && (child.differs || child.lostAddition(nil)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *mark) hasRemoval() bool {
+	for _, child := range m.fields {
+		if child.hasRemoval() {
+			return true
+		}
+	}
+	return len(m.removed) > 0 || m.change != nil && m.change.Op == record.Removed
+}
 
 // claimed returns the added elements of live that wanted has too: one with the
 // same key or, without keys, one more equal element than live has of its own.

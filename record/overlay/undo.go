@@ -90,7 +90,11 @@ func (u *undoer) object(live map[string]any, m *mark, intent any, references []a
 	result := make(map[string]any, len(live))
 	maps.Copy(result, live)
 	hiddenBefore := len(u.hidden)
+	lostAddition := live != nil && m.lostAddition(live)
 	for _, name := range slices.Sorted(maps.Keys(m.fields)) {
+		if lostAddition && live[name] == nil && m.fields[name].hasRemoval() {
+			continue // What is gone may have stood in for this, as valueFrom does for value.
+		}
 		nested := make([]any, len(references))
 		for i, reference := range references {
 			nested[i] = fieldOf(reference, name)

@@ -14,15 +14,12 @@ import (
 // a record that cannot be read, and says so on a refresh.
 func (c *call) entriesOf(text string, subject record.Subject) []record.Entry {
 	// No webhook is called for that group, so nothing guards a record there.
-	if text == "" || subject.Group() == "admissionregistration.k8s.io" {
+	if subject.Group() == "admissionregistration.k8s.io" {
 		return nil
 	}
-	r, err := record.Decode(text)
+	r, err := record.DecodeFor(subject, text)
 	if c.method == wire.Read && err != nil {
 		c.warn("hooktrail hides nothing on "+subject.String(), fmt.Sprintf("Its annotation %s cannot be read: %v.", record.Annotation, err))
-	}
-	if err != nil || !r.IsAbout(subject) {
-		return nil
 	}
 	if c.method == wire.Read && r.Omitted > 0 {
 		c.warn("The record of "+subject.String()+" is incomplete",

@@ -42,7 +42,13 @@ func (manifestHandler) viewOf(c *call, state, known cty.Value) view {
 	if text := record.Text(v.live); text != "" {
 		entries = append(entries, record.Entry{Path: recordPath, Op: record.Added, Digest: record.Sum(text)})
 	}
-	v.Overlay = overlay.Undo(v.live, check(entries, v.live, nil), overlay.Options{
+	findings := check(entries, v.live, nil)
+	for i, f := range findings {
+		if f.Op == record.Added && f.State == record.Differs && f.Digest == record.Sum(nil) && !f.Path.Last().IsElement() {
+			findings[i].State = record.Unseen // The provider shows an object such as emptyDir: {} as it shows none.
+		}
+	}
+	v.Overlay = overlay.Undo(v.live, findings, overlay.Options{
 		Intent: stored, References: []map[string]any{stored, manifest.Object(known)},
 	})
 	v.Hidden = slices.DeleteFunc(v.Hidden, func(h record.Finding) bool { return slices.Equal(h.Path, recordPath) })
