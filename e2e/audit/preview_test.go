@@ -44,7 +44,7 @@ func TestPreview(t *testing.T) {
 		create(t, ns, deployment)
 		exported := kubectl(t, cluster.Deployer, "get", "-n", ns, "deploy", "-o", "yaml")
 		has(t, call{input: strings.Replace(exported, "mirror/nginx:1", "nginx:2", 1)}.run(t, "preview", "-f", "-", "--trace").Stdout,
-			"(update):", `changed by webhook preview-c/preview-c.example.com; risk: image - "nginx:2" + "mirror/nginx:2"`, "that would stay: 4")
+			"(update):", `changed by webhook preview-c/preview-c.example.com; risk: image - "nginx:2" + "mirror/nginx:2"`, "that would stay: 5")
 	})
 	t.Run("built-in admission", func(t *testing.T) {
 		kubectl(t, cluster.Deployer, "create", "serviceaccount", "default", "-n", ns)
