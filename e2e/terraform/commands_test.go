@@ -126,3 +126,14 @@ func TestWithoutARecorder(t *testing.T) {
 		t.Errorf("the relay left a trace:\n%s", stored)
 	}
 }
+
+func TestTheTestCommand(t *testing.T) {
+	s := newSite(t, lab.WorkspaceOptions{Config: configMap + widget, Files: map[string]string{"main.tftest.hcl": `
+run "apply" {
+  assert {
+    condition     = length(kubernetes_config_map_v1.app.metadata[0].labels) == 1
+    error_message = "The injected label shows."
+  }
+}`}})
+	shows(t, s.expect(s.Wrapped, succeeds, "test", "-no-color").Output, "1 passed, 0 failed")
+}

@@ -21,9 +21,9 @@ terraform: |
       verbs      = ["get"]
     }
     rule {
-      api_groups = ["apps"]
-      resources  = ["deployments"]
-      verbs      = var.v == "1" ? ["list"] : ["list", "delete"]
+      api_groups = var.v == "1" ? ["batch"] : ["apps"]
+      resources  = var.v == "1" ? ["jobs"] : ["deployments"]
+      verbs      = var.v == "1" ? ["get"] : ["list", "delete"]
     }
   }
   resource "kubernetes_role_v1" "app" {
