@@ -21,6 +21,8 @@ type note struct {
 	Secrets map[string]sighting `json:"secrets,omitempty"`
 	// Manager is the field manager used in place of the shared one.
 	Manager string `json:"manager,omitempty"`
+	// Rewrites holds a digest of what admission made of each key that it altered, by attribute and key.
+	Rewrites map[string]string `json:"rewrites,omitempty"`
 }
 
 // sighting lets the relay notice a Secret's value changing behind the recorder's
@@ -67,7 +69,7 @@ func (c *call) keepNote(n note) error {
 	if fields[noteKey], err = json.Marshal(n); err != nil {
 		return err
 	}
-	if reflect.ValueOf(n).IsZero() {
+	if string(fields[noteKey]) == "{}" {
 		delete(fields, noteKey)
 	}
 	text, err := json.Marshal(fields)

@@ -10,11 +10,11 @@ import (
 
 // released is a private state as released versions wrote it. It never changes.
 const released = `{"hooktrail.v1":{"record":"{}","configured":["added data.a"],"secrets":{"added data.b":{"seal":"k.s","sum":"x"}},` +
-	`"manager":"Terraform-labels-1"},"schema_version":"1"}`
+	`"manager":"Terraform-labels-1","rewrites":{"labels/a":"y"}},"schema_version":"1"}`
 
 func TestAReleasedNoteOpensWhole(t *testing.T) {
 	want := note{
-		Record: "{}", Configured: []string{"added data.a"}, Manager: "Terraform-labels-1",
+		Record: "{}", Configured: []string{"added data.a"}, Manager: "Terraform-labels-1", Rewrites: map[string]string{"labels/a": "y"},
 		Secrets: map[string]sighting{"added data.b": {Seal: "k.s", Sum: "x"}},
 	}
 	if got := noteIn(wire.Message(released)); !reflect.DeepEqual(got, want) {

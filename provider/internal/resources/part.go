@@ -1,10 +1,8 @@
 package resources
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
@@ -12,14 +10,6 @@ import (
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 	"github.com/hooktrail/hooktrail/record"
-)
-
-const (
-	// sharedManager is the default field manager of every resource that uses
-	// server-side apply. Each apply replaces all that the manager had applied before.
-	sharedManager = "Terraform"
-	// typedManager is what the API server makes of the provider's User-Agent.
-	typedManager = "HashiCorp"
 )
 
 // part handles a resource type that manages a few keys of somebody else's object.
@@ -43,26 +33,17 @@ var parts = map[string]part{
 	"kubernetes_node_taint":         {kind: "Node", fields: map[string]string{"taint": "taints"}},
 }
 
-func usesSharedManager(state cty.Value) bool {
-	return !state.IsNull() && typed.Text(state.GetAttr("field_manager")) == sharedManager
-}
-
-func withManager(state cty.Value, manager string) cty.Value {
-	if state.IsNull() {
-		return state
-	}
-	return typed.With(state, "field_manager", cty.StringVal(manager))
-}
-
 // A manager that a resource already has is honoured even with the repair switched off.
 func (p part) read(c *call, request wire.Message) error {
 	prior, err := request.Value(wire.ReadCurrentState, c.schema.Type)
-	manager := noteIn(request.Get(wire.ReadPrivate)).Manager
-	if err != nil || !usesSharedManager(prior) || manager == "" && !c.options.RepairFieldManager {
+	if err != nil || prior.IsNull() {
 		return err
 	}
-	if request, err = request.WithValue(wire.ReadCurrentState, withManager(prior, cmp.Or(manager, sharedManager)), c.schema.Type); err != nil {
-		return err
+	n := noteIn(request.Get(wire.ReadPrivate))
+	if n.Manager != "" {
+		if request, err = request.WithValue(wire.ReadCurrentState, withManager(prior, n.Manager), c.schema.Type); err != nil {
+			return err
+		}
 	}
 	if err = c.forward(request); err != nil {
 		return err
@@ -71,7 +52,10 @@ func (p part) read(c *call, request wire.Message) error {
 	if err != nil || state.IsNull() {
 		return err
 	}
-	return c.setState(withManager(p.withoutNewKeys(state, prior), sharedManager))
+	if usesSharedManager(prior) && (n.Manager != "" || c.options.RepairFieldManager) {
+		state = withManager(p.withoutNewKeys(state, prior), sharedManager)
+	}
+	return c.setState(p.withoutRewrites(c, state, prior, n.Rewrites))
 }
 
 // withoutNewKeys drops the keys that a refresh brought. The provider reports all
@@ -157,25 +141,27 @@ func (p part) apply(c *call, request wire.Message) error {
 	if planned.IsNull() {
 		current = prior
 	}
-	manager := noteIn(request.Get(wire.ApplyPlannedPrivate)).Manager
-	if !usesSharedManager(current) || manager == "" && !c.options.RepairFieldManager {
-		return nil
+	var n note
+	if usesSharedManager(current) {
+		n.Manager = noteIn(request.Get(wire.ApplyPlannedPrivate)).Manager
 	}
-	if manager == "" {
+	if n.Manager == "" && usesSharedManager(current) && c.options.RepairFieldManager {
 		// Two resources that are created side by side must not both find the manager free.
 		subject := p.subject(current)
 		stored, _ := c.objectLocks.LoadOrStore(subject.Kind+" "+subject.Name, &sync.Mutex{})
 		lock, _ := stored.(*sync.Mutex)
 		lock.Lock()
 		defer lock.Unlock()
-		if !p.sharedManagerIsTaken(c, subject, prior, planned) {
-			return c.forward(request)
+		if p.sharedManagerIsTaken(c, subject, prior, planned) {
+			n.Manager = p.ownManager(c.typeName, current)
 		}
-		manager = p.ownManager(c.typeName, current)
 	}
-	request, err := c.withValues(request, map[wire.Field]cty.Value{
-		wire.ApplyPriorState: withManager(prior, manager), wire.ApplyPlannedState: withManager(planned, manager),
-	})
+	var err error
+	if n.Manager != "" {
+		request, err = c.withValues(request, map[wire.Field]cty.Value{
+			wire.ApplyPriorState: withManager(prior, n.Manager), wire.ApplyPlannedState: withManager(planned, n.Manager),
+		})
+	}
 	if err == nil {
 		err = c.forward(request)
 	}
@@ -186,10 +172,14 @@ func (p part) apply(c *call, request wire.Message) error {
 	if err != nil || state.IsNull() {
 		return err
 	}
-	if err = c.setState(withManager(state, sharedManager)); err != nil {
+	if c.errors() == "" {
+		n.Rewrites = p.rewrites(c, state, planned)
+		state = p.withoutRewrites(c, state, planned, n.Rewrites)
+	}
+	if err = c.setState(typed.With(state, "field_manager", current.GetAttr("field_manager"))); err != nil {
 		return err
 	}
-	return c.keepNote(note{Manager: manager})
+	return c.keepNote(n)
 }
 
 func (p part) subject(state cty.Value) record.Subject {
@@ -201,15 +191,6 @@ func (p part) subject(state cty.Value) record.Subject {
 		subject.APIVersion, subject.Kind = typed.Text(state.GetAttr("api_version")), typed.Text(state.GetAttr("kind"))
 	}
 	return subject
-}
-
-// ownManager names a manager after what the resource sets, which tells two of one type apart.
-func (p part) ownManager(typeName string, state cty.Value) string {
-	identity := map[string]any{"container": containerOf(state)}
-	for attribute := range p.fields {
-		identity[attribute] = strings.Join(keysOf(state.GetAttr(attribute)), " ")
-	}
-	return sharedManager + "-" + strings.TrimPrefix(typeName, "kubernetes_") + "-" + record.Sum(identity)
 }
 
 func containerOf(state cty.Value) string {

@@ -7,9 +7,38 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
+
+const (
+	// sharedManager is the default field manager of every resource that uses
+	// server-side apply. Each apply replaces all that the manager had applied before.
+	sharedManager = "Terraform"
+	// typedManager is what the API server makes of the provider's User-Agent.
+	typedManager = "HashiCorp"
+)
+
+func usesSharedManager(state cty.Value) bool {
+	return !state.IsNull() && typed.Text(state.GetAttr("field_manager")) == sharedManager
+}
+
+func withManager(state cty.Value, manager string) cty.Value {
+	if state.IsNull() {
+		return state
+	}
+	return typed.With(state, "field_manager", cty.StringVal(manager))
+}
+
+// ownManager names a manager after what the resource sets, which tells two of one type apart.
+func (p part) ownManager(typeName string, state cty.Value) string {
+	identity := map[string]any{"container": containerOf(state)}
+	for attribute := range p.fields {
+		identity[attribute] = strings.Join(keysOf(state.GetAttr(attribute)), " ")
+	}
+	return sharedManager + "-" + strings.TrimPrefix(typeName, "kubernetes_") + "-" + record.Sum(identity)
+}
 
 // sharedManagerIsTaken reports whether the shared manager owns anything on the
 // object that is not this resource's. If that cannot be read, it is

@@ -1,0 +1,75 @@
+package manifest_test
+
+import (
+	"fmt"
+	"reflect"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/hooktrail/hooktrail/provider/internal/manifest"
+)
+
+// value evaluates HCL, in which unknown is an unknown string and unset a null one.
+func value(t *testing.T, text string) cty.Value {
+	t.Helper()
+	expression, problems := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
+	if problems.HasErrors() {
+		t.Fatal(problems)
+	}
+	v, problems := expression.Value(&hcl.EvalContext{Variables: map[string]cty.Value{
+		"unknown": cty.UnknownVal(cty.String), "unset": cty.NullVal(cty.String),
+	}})
+	if problems.HasErrors() {
+		t.Fatal(problems)
+	}
+	return v
+}
+
+func TestSpellingIsRestoredOnlyWhereItMeansTheSame(t *testing.T) {
+	object := func(kind, spec string) map[string]any {
+		return manifest.Object(value(t, fmt.Sprintf(`{apiVersion = "v1", kind = %q, spec = %s}`, kind, spec)))
+	}
+	for name, test := range map[string]struct{ kind, written, live, want string }{
+		"a quantity":              {"Pod", `{overhead = {cpu = "1000m"}}`, `{overhead = {cpu = "1"}}`, `{overhead = {cpu = "1000m"}}`},
+		"another quantity":        {"Pod", `{overhead = {cpu = "1000m"}}`, `{overhead = {cpu = "2"}}`, `{overhead = {cpu = "2"}}`},
+		"text like a quantity":    {"Pod", `{hostname = "1000m"}`, `{hostname = "1"}`, `{hostname = "1"}`},
+		"a dropped false":         {"Pod", `{hostPID = false, volumes = []}`, `{}`, `{hostPID = false, volumes = []}`},
+		"a flag turned on":        {"Pod", `{hostPID = false}`, `{hostPID = true}`, `{hostPID = true}`},
+		"a false that is kept":    {"Pod", `{hostUsers = false}`, `{}`, `{}`},
+		"a custom resource's own": {"Widget", `{enabled = false, allowed = []}`, `{}`, `{}`},
+	} {
+		got := manifest.AsWritten(object(test.kind, test.live), object(test.kind, test.written))
+		if want := object(test.kind, test.want); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestConformFillsUnknownsAndNamesContradictions(t *testing.T) {
+	got, contradictions := manifest.Conform(
+		value(t, `{a = "1", b = unknown, c = [{name = "x", d = unknown}], e = unset}`),
+		value(t, `{a = "2", b = "b", c = [{name = "y", d = "y"}, {name = "x", d = "x"}], e = unset}`))
+	if want := value(t, `{a = "1", b = "b", c = [{name = "x", d = "x"}], e = unset}`); !got.RawEquals(want) || fmt.Sprint(contradictions) != "[a c]" {
+		t.Errorf("got %#v with %v", got, contradictions)
+	}
+}
+
+func TestSettled(t *testing.T) {
+	for _, test := range []struct {
+		planned, prior string
+		want           bool
+	}{
+		{`{a = "1", b = unknown}`, `{a = "1", b = unset, c = unset}`, true},
+		{`{b = unknown}`, `{b = "set by hand"}`, false},
+		{`{a = "1"}`, `{a = "1", c = false}`, false},
+		{`{a = []}`, `{a = unset}`, false},
+		{`{a = {}}`, `{}`, false},
+	} {
+		if got := manifest.Settled(value(t, test.planned), value(t, test.prior)); got != test.want {
+			t.Errorf("%s over %s: got %t", test.planned, test.prior, got)
+		}
+	}
+}
