@@ -1,6 +1,7 @@
 package audit_test
 
 import (
+	"flag"
 	"os/exec"
 	"slices"
 	"testing"
@@ -9,8 +10,10 @@ import (
 	"github.com/hooktrail/hooktrail/e2e/lab"
 )
 
+var fewObjects = flag.Int("objects", 2000, "how many objects BenchmarkAudit starts with")
+
 // BenchmarkAudit compares `audit -A` with kubectl over 2,000 recorded ConfigMaps, the two
-// taking turns, and then with itself over 20,000. Run it alone, with -run '^$' -benchtime 15x.
+// taking turns, and then with itself over ten times as many. Run it alone, with -run '^$' -benchtime 15x.
 func BenchmarkAudit(b *testing.B) {
 	program, err := lab.Tool("kubectl")
 	check(b, err)
@@ -22,21 +25,31 @@ func BenchmarkAudit(b *testing.B) {
 	}
 	withoutRecorder(b, func() {
 		var few time.Duration
-		createRecorded(b, namespace(b, "few"), 0, 2000)
-		b.Run("2000", func(b *testing.B) {
+		createRecorded(b, namespace(b, "few"), 0, *fewObjects)
+		b.Run("few", func(b *testing.B) {
 			times := medians(b, audit, get)
 			few = times[0]
 			b.ReportMetric(times[0].Seconds()*1000, "audit-ms")
 			b.ReportMetric(times[1].Seconds()*1000, "kubectl-ms")
 			b.ReportMetric(times[0].Seconds()/times[1].Seconds(), "x-kubectl")
+			reportMemory(b)
 		})
-		createRecorded(b, namespace(b, "many"), 2000, 20000)
-		b.Run("20000", func(b *testing.B) {
+		createRecorded(b, namespace(b, "many"), *fewObjects, *fewObjects*10)
+		b.Run("many", func(b *testing.B) {
 			many := medians(b, audit)[0]
 			b.ReportMetric(many.Seconds()*1000, "audit-ms")
-			b.ReportMetric(many.Seconds()/few.Seconds(), "x-2000")
+			b.ReportMetric(many.Seconds()/few.Seconds(), "x-few")
+			reportMemory(b)
 		})
 	})
+}
+
+func reportMemory(b *testing.B) {
+	for _, format := range []string{"csv", "json"} {
+		peak, err := lab.PeakMemory(call{}.command(b, "audit", "-A", "-o", format))
+		check(b, err)
+		b.ReportMetric(peak, format+"-MB")
+	}
 }
 
 // medians times whole commands in turns.
