@@ -23,7 +23,14 @@ func listKey(lists ...[]any) string {
 }
 
 func identifies(key string, list []any) bool {
-	seen := map[string]bool{}
+	if len(list) == 0 {
+		return true
+	}
+	// Most keys fail at the first element, before the set is worth making.
+	if _, found := keyText(list[0], key); !found {
+		return false
+	}
+	seen := make(map[string]bool, len(list))
 	for _, element := range list {
 		text, found := keyText(element, key)
 		if !found || seen[text] {

@@ -106,19 +106,14 @@ func (c Claim) Elements(list []any) []Claim {
 	members := map[string]map[string][]map[string]any{}
 	for _, set := range c.sets {
 		for member, nested := range set {
-			var selector any
-			if len(member) < 2 || member[1] != ':' || json.Unmarshal([]byte(member[2:]), &selector) != nil {
+			names, id, isElement := parseMember(member)
+			if !isElement {
 				continue
-			}
-			var names string
-			if key, isObject := selector.(map[string]any); isObject && member[0] == 'k' {
-				names = strings.Join(slices.Sorted(maps.Keys(key)), " ")
 			}
 			if members[names] == nil {
 				members[names] = map[string][]map[string]any{}
 			}
 			fields, _ := nested.(map[string]any)
-			id := identity(selector, strings.Fields(names))
 			members[names][id] = append(members[names][id], fields)
 		}
 	}
@@ -130,6 +125,26 @@ func (c Claim) Elements(list []any) []Claim {
 	}
 	return claims
 }
+
+// parseMember returns the field names of an element's key, and the element's identity under them.
+func parseMember(member string) (names, id string, isElement bool) {
+	// Most lists are keyed by a plain name, which needs no JSON decoder.
+	rest, keyedByName := strings.CutPrefix(member, `k:{"name":"`)
+	if name, closed := strings.CutSuffix(rest, `"}`); keyedByName && closed && !strings.ContainsFunc(name, needsDecoding) {
+		text, _ := record.ScalarText(name)
+		return "name", text + "\x00", true
+	}
+	var selector any
+	if len(member) < 2 || member[1] != ':' || json.Unmarshal([]byte(member[2:]), &selector) != nil {
+		return "", "", false
+	}
+	if key, isObject := selector.(map[string]any); isObject && member[0] == 'k' {
+		names = strings.Join(slices.Sorted(maps.Keys(key)), " ")
+	}
+	return names, identity(selector, strings.Fields(names)), true
+}
+
+func needsDecoding(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }
 
 func identity(element any, keys []string) string {
 	if len(keys) == 0 {
