@@ -50,8 +50,11 @@ func (u Upstream) start() (*process, error) {
 		SyncStderr:       u.Log,
 		SkipHostEnv:      true,
 		// Elsewhere the provider listens on a socket in a private folder.
-		AutoMTLS:        runtime.GOOS == "windows" && u.Running == nil,
-		GRPCDialOptions: []grpc.DialOption{grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32))},
+		AutoMTLS: runtime.GOOS == "windows" && u.Running == nil,
+		GRPCDialOptions: []grpc.DialOption{
+			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
+			grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
+		},
 	}
 	if u.Running != nil {
 		config.Reattach, config.Plugins = u.Running, plugins

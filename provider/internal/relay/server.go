@@ -28,6 +28,13 @@ type Provider interface {
 // Interceptor answers [wire.Read], [wire.Plan] and [wire.Apply].
 type Interceptor func(ctx context.Context, provider Provider, method string, request wire.Message) (wire.Message, error)
 
+const (
+	// window is fixed, because gRPC sizes a dynamic one with a ping for nearly every small call.
+	window = 4 << 20
+	// workers keep their grown stacks between calls. Terraform makes ten at once by default; further calls get a new goroutine.
+	workers = 16
+)
+
 // Server serves one provider to Terraform.
 type Server struct {
 	pool      *pool
@@ -50,7 +57,8 @@ func Start(ctx context.Context, socket string, upstream Upstream, intercept Inte
 	s := &Server{pool: pool, intercept: intercept}
 	s.grpc = grpc.NewServer(
 		grpc.ForceServerCodec(rawCodec{}), grpc.UnknownServiceHandler(s.handle), grpc.StatsHandler(connections{pool}),
-		grpc.MaxRecvMsgSize(math.MaxInt32), grpc.WaitForHandlers(true))
+		grpc.MaxRecvMsgSize(math.MaxInt32), grpc.WaitForHandlers(true),
+		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window), grpc.NumStreamWorkers(workers))
 	go s.grpc.Serve(listener) //nolint:errcheck // It ends with Close; Terraform reports any earlier end.
 	go pool.schemas()         //nolint:errcheck // The result is kept for Terraform's first call.
 	return s, nil
