@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"regexp"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -49,7 +46,8 @@ func sustainLoad(ctx context.Context, s sizes, report func(row)) error {
 		rate := float64(writes.Load()) / time.Since(start).Seconds()
 
 		failedOpen, countErr := t.recorderCount(ctx, "apiserver_admission_webhook_fail_open_count")
-		gaveUp, metricsErr := t.recorderFailures(ctx)
+		metrics, metricsErr := t.recorderMetrics(ctx)
+		gaveUp := sumSeries(metrics, `hooktrail_requests_total\{.*outcome="(?:malformed|too_large|overloaded|error)"`)
 		peak, memoryErr := t.recorder.PeakResident()
 		if err := errors.Join(countErr, metricsErr, memoryErr); err != nil {
 			return err
@@ -63,20 +61,4 @@ func sustainLoad(ctx context.Context, s sizes, report func(row)) error {
 		report(row{what: what + ", peak resident", value: peak, limit: 100, unit: "MB"})
 		return nil
 	})
-}
-
-// recorderFailures counts the calls that the recorder allowed without doing its work.
-func (t testbed) recorderFailures(ctx context.Context) (float64, error) {
-	url := regexp.MustCompile(`http://127\.0\.0\.1:\d+/metrics`).FindString(t.recorder.Log())
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return 0, err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return 0, err
-	}
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	return sumSeries(string(text), `hooktrail_requests_total\{.*outcome="(?:malformed|too_large|overloaded|error)"`), err
 }

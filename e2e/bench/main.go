@@ -22,7 +22,7 @@ type sizes struct {
 	handlerTime  string
 	clients      int
 	loadTime     time.Duration
-	plans        []planSize
+	plans        map[string][]planSize
 	aliases      int
 	auditObjects int
 	auditTime    string
@@ -33,11 +33,13 @@ type planSize struct{ resources, rounds int }
 var (
 	full = sizes{
 		writes: 1500, handlerTime: "500ms", clients: 200, loadTime: 2 * time.Minute,
-		plans: []planSize{{200, 3}, {2000, 1}}, aliases: 10, auditObjects: 2000, auditTime: "5x",
+		plans:   map[string][]planSize{"typed": {{200, 5}, {2000, 3}}, "manifest": {{200, 1}, {2000, 1}}},
+		aliases: 10, auditObjects: 2000, auditTime: "5x",
 	}
 	small = sizes{
 		writes: 10, handlerTime: "1x", clients: 4, loadTime: time.Second,
-		plans: []planSize{{4, 1}}, aliases: 2, auditObjects: 20, auditTime: "1x",
+		plans:   map[string][]planSize{"typed": {{4, 1}}, "manifest": {{4, 1}}},
+		aliases: 2, auditObjects: 20, auditTime: "1x",
 	}
 )
 

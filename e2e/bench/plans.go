@@ -29,7 +29,7 @@ func comparePlans(ctx context.Context, s sizes, report func(row)) error {
 			if err != nil {
 				return err
 			}
-			for _, size := range s.plans {
+			for _, size := range s.plans[kind] {
 				if err := e.racePlans(ctx, size, report); err != nil {
 					return err
 				}
@@ -77,7 +77,7 @@ func compareAliases(ctx context.Context, s sizes, report func(row)) error {
 		if err != nil {
 			return err
 		}
-		if err := e.grow(ctx, s.plans[0].resources); err != nil {
+		if err := e.grow(ctx, s.plans["typed"][0].resources); err != nil {
 			return err
 		}
 		peak := map[bool]float64{}

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"regexp"
 	"strconv"
@@ -119,6 +121,22 @@ func (t testbed) namespace(ctx context.Context, webhooks ...string) (string, err
 func (t testbed) recorderCount(ctx context.Context, metric string) (float64, error) {
 	text, err := t.Deployer.Clientset.RESTClient().Get().AbsPath("/metrics").DoRaw(ctx)
 	return sumSeries(string(text), metric+`\{.*name="\w+\.hooktrail\.`), err
+}
+
+// recorderMetrics returns the recorder's own metrics.
+func (t testbed) recorderMetrics(ctx context.Context) (string, error) {
+	url := regexp.MustCompile(`http://127\.0\.0\.1:\d+/metrics`).FindString(t.recorder.Log())
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	return string(text), err
 }
 
 // sumSeries adds up the Prometheus series whose lines start with a pattern.
