@@ -78,16 +78,6 @@ func (t testbed) race(ctx context.Context, writes int, manager string, webhooks 
 	return arms, (after - before) / float64(warmUp+writes), err
 }
 
-// shares says where the time of the recorded writes so far went.
-func (t testbed) shares(ctx context.Context) (string, error) {
-	conditions, conditionsErr := t.recorderCount(ctx, "apiserver_admission_match_condition_evaluation_seconds_sum")
-	metrics, metricsErr := t.recorderMetrics(ctx)
-	handlers := sumSeries(metrics, `hooktrail_request_duration_seconds_sum\{`)
-	writes := sumSeries(metrics, `hooktrail_request_duration_seconds_count\{`) / 2
-	return fmt.Sprintf("mean of both cases: %.2f ms in handlers, %.2f ms in match conditions", handlers/writes*1000, conditions/writes*1000),
-		errors.Join(conditionsErr, metricsErr)
-}
-
 func compareWrites(ctx context.Context, s sizes, report func(row)) error {
 	return onTestbed(ctx, lab.Options{}, func(t testbed) error {
 		arms, calls, err := t.race(ctx, s.writes, typedManager,
@@ -99,14 +89,15 @@ func compareWrites(ctx context.Context, s sizes, report func(row)) error {
 		if text == "" || calls != 4 || arms[1].last.Labels["first"] == "" || arms[1].last.Labels["last"] == "" {
 			return errors.New("an arm did not meet its two webhooks")
 		}
-		shares, err := t.shares(ctx)
+		metrics, err := t.recorderMetrics(ctx)
 		if err != nil {
 			return err
 		}
+		perCall := sumSeries(metrics, `hooktrail_request_duration_seconds_sum\{`) / sumSeries(metrics, `hooktrail_request_duration_seconds_count\{`)
 		for i, injected := range []string{"nothing injected", "sidecar injected"} {
 			ours, floor := arms[2*i].milliseconds, arms[2*i+1].milliseconds
 			middle := ratio("write, "+injected+", median, to the floor", median(ours), median(floor), "ms", 1.25)
-			middle.detail += "; " + shares
+			middle.detail += fmt.Sprintf("; %.2f ms in the two handlers, on average over both cases", 2*perCall*1000)
 			report(middle)
 			report(ratio("write, "+injected+", p99, to the floor", quantile(ours, 0.99), quantile(floor, 0.99), "ms", 1.5))
 		}
