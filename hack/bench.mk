@@ -1,4 +1,4 @@
-# docs/performance.md describes the comparisons. BENCHFLAGS='-rows writes,plans -small' picks and shrinks them.
+# docs/performance.md describes the comparisons. BENCHFLAGS='-rows writes,typed -small' picks and shrinks them.
 
 .PHONY: bench
 bench: tools build ## Measure hooktrail against its targets (Linux)

@@ -137,6 +137,10 @@ func (e *estate) create(ctx context.Context, name string) (err error) {
 // injected label, so that it is not slowed by a diff; hooktrail must hide it on every object.
 func (e *estate) plan(ctx context.Context, wrapped bool, measure func(*exec.Cmd) error) error {
 	line := []string{e.workspace.Program, "plan", "-detailed-exitcode", fmt.Sprint("-var=each=", e.each)}
+	if e.kind == "manifest" {
+		// Otherwise Terraform fills its ten slots from one alias, and waits for that provider's rate limit.
+		line = append(line, fmt.Sprint("-parallelism=", e.each*e.aliases))
+	}
 	var want string
 	if wrapped {
 		binary, err := e.Binary()

@@ -48,12 +48,12 @@ type comparison func(ctx context.Context, s sizes, report func(row)) error
 
 var comparisons = map[string]comparison{
 	"writes": compareWrites, "handlers": compareHandlers, "load": sustainLoad,
-	"plans": comparePlans, "aliases": compareAliases, "audit": compareAudits,
+	"typed": compareTypedPlans, "manifests": compareManifestPlans, "aliases": compareAliases, "audit": compareAudits,
 }
 
 func main() {
 	serveFloorIfAsked()
-	names := flag.String("rows", "writes,handlers,load,plans,aliases,audit", "the comparisons to run")
+	names := flag.String("rows", "writes,handlers,load,typed,manifests,aliases,audit", "the comparisons to run")
 	shrink := flag.Bool("small", false, "use sizes that only show that the comparisons work")
 	flag.Parse()
 	s := full

@@ -17,7 +17,7 @@ func TestMain(m *testing.M) {
 // The comparisons that only read Go benchmarks are left out, since they would link two more test programs.
 func TestSmallRunMeasuresEachRow(t *testing.T) {
 	var rows []row
-	if err := run(t.Context(), []string{"writes", "load", "plans", "aliases"}, small, func(r row) { rows = append(rows, r) }); err != nil {
+	if err := run(t.Context(), []string{"writes", "load", "typed", "manifests", "aliases"}, small, func(r row) { rows = append(rows, r) }); err != nil {
 		t.Fatal(err)
 	}
 	if len(rows) != 14 {

@@ -20,19 +20,24 @@ omitStages: [RequestReceived]
 rules: [{level: Metadata, users: [deployer]}]
 `
 
-func comparePlans(ctx context.Context, s sizes, report func(row)) error {
+func compareTypedPlans(ctx context.Context, s sizes, report func(row)) error {
+	return comparePlans(ctx, "typed", 1, s.plans["typed"], report)
+}
+
+// compareManifestPlans uses several aliases, since one provider reads five manifests a second.
+func compareManifestPlans(ctx context.Context, s sizes, report func(row)) error {
+	return comparePlans(ctx, "manifest", s.aliases, s.plans["manifest"], report)
+}
+
+func comparePlans(ctx context.Context, kind string, aliases int, plans []planSize, report func(row)) error {
 	return onTestbed(ctx, lab.Options{AuditPolicy: providerRequests}, func(t testbed) error {
-		// One provider reads five manifests a second, and that wait would cover any cost of ours.
-		aliases := map[string]int{"typed": 1, "manifest": s.aliases}
-		for _, kind := range []string{"typed", "manifest"} {
-			e, err := t.newEstate(ctx, kind, aliases[kind])
-			if err != nil {
+		e, err := t.newEstate(ctx, kind, aliases)
+		if err != nil {
+			return err
+		}
+		for _, size := range plans {
+			if err := e.racePlans(ctx, size, report); err != nil {
 				return err
-			}
-			for _, size := range s.plans[kind] {
-				if err := e.racePlans(ctx, size, report); err != nil {
-					return err
-				}
 			}
 		}
 		return nil
