@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -133,4 +134,19 @@ func TestExistingWorkaroundsKeepTheirMeaning(t *testing.T) {
 	s.apply("-var=v=2")
 	s.plan(succeeds, "-var=v=2")
 	s.live("configmap/app", ".metadata.labels", `{"injected":"fromHook","listed":"yes","team":"other"}`)
+}
+
+func TestAnObjectThatCannotBeReadIsNotUpdated(t *testing.T) {
+	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
+	s.apply()
+	blind, err := cluster.AddUser("blind")
+	must(t, err)
+	s.kubectl(cluster.Deployer, "create", "role", "patcher", "--verb=patch", "--resource=configmaps")
+	s.kubectl(cluster.Deployer, "create", "rolebinding", "patcher", "--role=patcher", "--user=blind")
+	allowed := s.Env
+	s.Env = append(slices.Clone(allowed), "KUBE_CONFIG_PATH="+blind.Kubeconfig)
+	shows(t, s.expect(s.Wrapped, fails, "apply", "-auto-approve", "-refresh=false", "-var=v=2").Output, "was not updated.*forbidden")
+	s.live("configmap/app", ".data.release", "1")
+	s.Env = allowed
+	s.plan(succeeds, "-refresh=false")
 }

@@ -57,3 +57,15 @@ func (c *call) applyKeeping(hidden []record.Finding, keep overlay.Keep,
 	}
 	return send(func(h record.Finding) bool { return h.Op != record.Added || keep(h) })
 }
+
+// refuse fails an update whose object cannot be read. Sent blindly, it could
+// destroy injections or patch the wrong element.
+func (c *call) refuse(request wire.Message, cause error) {
+	c.answered, c.refused = true, true
+	c.response = wire.Message{}.
+		With(wire.ApplyNewState, request.Get(wire.ApplyPriorState)).
+		With(wire.ApplyNewPrivate, request.Get(wire.ApplyPlannedPrivate)).
+		With(wire.ApplyNewIdentity, request.Get(wire.ApplyPlannedIdentity))
+	c.report(wire.Error, "The object could not be read, and was not updated",
+		fmt.Sprintf("hooktrail reads an object before an update, to keep what was injected into it. The cause: %v", cause))
+}

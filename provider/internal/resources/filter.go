@@ -2,6 +2,7 @@
 // applies: it hides what records explain, and repairs faults of the provider.
 //
 // Whatever goes wrong in here, the provider's own answer stands, with a warning.
+// The one exception is an update of an object that cannot be read.
 package resources
 
 import (
@@ -91,6 +92,8 @@ type call struct {
 	response wire.Message
 	failure  error
 	answered bool
+	// refused is true if the answer is the relay's own, and nothing was applied.
+	refused bool
 }
 
 // Intercept is a [relay.Interceptor].

@@ -138,7 +138,7 @@ func (h manifestHandler) apply(c *call, request wire.Message) error {
 	if err != nil || planned.IsNull() {
 		return err
 	}
-	if err = h.send(c, request, prior, planned); err != nil {
+	if err = h.send(c, request, prior, planned); err != nil || c.refused {
 		return err
 	}
 	result, err := c.state()

@@ -18,8 +18,12 @@ import (
 func (h manifestHandler) send(c *call, request wire.Message, prior, planned cty.Value) error {
 	var v view
 	if !prior.IsNull() {
-		// If this read fails, so will the apply, and with a better message.
-		if state, err := c.refresh(c.typeName, c.schema, prior, nil); err == nil && !state.IsNull() {
+		state, err := c.refresh(c.typeName, c.schema, prior, nil)
+		if err != nil {
+			c.refuse(request, err)
+			return nil
+		}
+		if !state.IsNull() {
 			v = h.viewOf(c, state, prior.GetAttr("object"))
 		}
 	}

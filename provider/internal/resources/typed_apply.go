@@ -27,7 +27,7 @@ func (h typedHandler) apply(c *call, request wire.Message) error {
 	} else {
 		err = h.update(c, request, prior, planned)
 	}
-	if err != nil {
+	if err != nil || c.refused {
 		return err
 	}
 	result, err := c.state()
@@ -66,7 +66,7 @@ func (h typedHandler) apply(c *call, request wire.Message) error {
 	return c.keepNote(n)
 }
 
-// overruled lists the additions that the configuration has too, and the removals
+// overruled lists the injected values that the configuration has too, and the removals
 // of what it no longer has. A change to these in the configuration is a real one.
 func (h typedHandler) overruled(o observation, config, planned cty.Value) []string {
 	wanted := h.Object(config)
@@ -78,8 +78,10 @@ func (h typedHandler) overruled(o observation, config, planned cty.Value) []stri
 		explained[entry.ID()] = true
 	}
 	var ids []string
+	inConfig := record.NewLocator(wanted)
 	for _, f := range o.findings {
-		if (f.Op == record.Added || f.Op == record.Removed) && f.State != record.Differs && f.State != record.Unseen && !explained[f.ID()] {
+		_, configured := inConfig.Locate(f.Path)
+		if (configured != nil || f.Op != record.Changed) && f.State != record.Differs && f.State != record.Unseen && !explained[f.ID()] {
 			ids = append(ids, f.ID())
 		}
 	}
@@ -93,7 +95,8 @@ func (h typedHandler) update(c *call, request wire.Message, prior, planned cty.V
 	planned = withCounters(planned, func(name string, _ cty.Value) cty.Value { return typed.Metadata(prior, name) })
 	o, err := h.observeWhole(c, prior)
 	if err != nil {
-		return err
+		c.refuse(request, err)
+		return nil
 	}
 	before, after := h.Object(prior), h.Object(planned)
 	lifted := overlay.Undo(o.object, o.findings, overlay.Options{View: h.Sees, Intent: before, References: []map[string]any{before}})
