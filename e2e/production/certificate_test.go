@@ -3,6 +3,7 @@
 package production
 
 import (
+	"context"
 	"crypto/tls"
 	"encoding/base64"
 	"fmt"
@@ -18,6 +19,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/cert"
 	"sigs.k8s.io/yaml"
+
+	"github.com/hooktrail/hooktrail/e2e/lab"
 )
 
 // issue stores a new certificate for the host in a Secret, and returns its authority.
@@ -45,7 +48,11 @@ func TestCertManager(t *testing.T) {
 	module := try(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/cert-manager/cert-manager").Output()).or(t)
 	for _, resource := range []string{"certificates", "issuers"} {
 		kubectl(t, "create", "-f", filepath.Join(strings.TrimSpace(string(module)), "deploy", "crds", "cert-manager.io_"+resource+".yaml"))
-		kubectl(t, "wait", "--for=condition=Established", "--timeout=3m", "crd/"+resource+".cert-manager.io")
+		// kubectl wait fails on a CRD that has no conditions yet, and discovery lags behind them.
+		must(t, lab.WaitFor(t.Context(), resource, func(ctx context.Context) error {
+			_, err := cluster.Deployer.Kubectl(ctx, "get", resource+".cert-manager.io")
+			return err
+		}))
 	}
 	ensureNamespace(t)
 	ownIssuer := render(t, source, "--set=certificate.issuerRef.name=company,certificate.issuerRef.kind=ClusterIssuer,keys.secretName=keys")
