@@ -66,7 +66,9 @@ test-e2e: tools build ## Run the tests in e2e/
 test-all-scenarios: tools build ## Play every scenario with both programs and both providers
 	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -count 1 -timeout 90m ./e2e/scenario -run TestScenarios -all
 
+# The linter's cache holds paths, so one that is shared with another checkout defeats the exclusions.
 .PHONY: lint
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint: lint-tools ## Run go vet, golangci-lint and actionlint
 	for module in $(MODULES); do \
 		(cd $$module && go vet ./... && golangci-lint run --config '$(CURDIR)/.golangci.yml' ./...) || exit; \
