@@ -8,147 +8,162 @@ import (
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// aligned is another version of a list, with the index in it of each seen element.
+// aligned is another version of a list. origins holds the index in it of each visible element.
 type aligned struct {
 	list    []any
 	origins []int
 }
 
-func alignWith(other any, seen []seenElement) aligned {
+func alignWith(other any, visible []visibleElement) aligned {
 	list, _ := other.([]any)
-	return aligned{list, record.Align(list, valuesOf(seen))}
+	return aligned{list, record.Align(list, valuesOf(visible))}
 }
 
-func (a aligned) at(n int) any {
-	if a.origins[n] == record.NoIndex {
+// at returns the counterpart of a visible element, or nil.
+func (a aligned) at(pos int) any {
+	if a.origins[pos] == record.NoIndex {
 		return nil
 	}
-	return a.list[a.origins[n]]
+	return a.list[a.origins[pos]]
 }
 
-func valuesOf(seen []seenElement) []any {
-	values := make([]any, len(seen))
-	for n, element := range seen {
-		values[n] = element.value
+func valuesOf(visible []visibleElement) []any {
+	values := make([]any, len(visible))
+	for pos, element := range visible {
+		values[pos] = element.value
 	}
 	return values
 }
 
-func (u *undoer) list(live []any, m *mark, intent any, references []any) any {
-	wanted, _ := intent.([]any)
-	claimed := m.claimed(live, wanted)
-	for _, removal := range u.foreignRemovals(m, references) {
-		for i, element := range m.elements {
-			claimed[i] = claimed[i] || element.isAdded() && mayBeRewriteOf(element.change, removal)
+// list drops added elements, restores the order, undoes changes within the other
+// elements, and puts removed ones back. If admission added proxy and removed debug:
+//
+//	live        [proxy, app]
+//	reference   [app, debug]
+//	result      [app, debug]
+func (u *undoer) list(live []any, n *node, intent any, references []any) any {
+	desired, _ := intent.([]any)
+	configured := n.configured(live, desired)
+	for _, removal := range u.unconfiguredRemovals(n, references) {
+		for i, element := range n.elements {
+			configured[i] = configured[i] || element.isAdded() && mayBeRewriteOf(element.change, removal)
 		}
 	}
-	var seen []seenElement
+	var visible []visibleElement
 	for i, element := range live {
-		if m.elements[i].isAdded() && !claimed[i] {
-			u.hide(m.elements[i].change, nil)
+		if n.elements[i].isAdded() && !configured[i] {
+			u.hide(n.elements[i].change, nil)
 		} else {
-			seen = append(seen, seenElement{value: element, index: i})
+			visible = append(visible, visibleElement{value: element, index: i})
 		}
 	}
-	if m.order != nil {
-		seen = u.order(seen, m, references)
+	if n.order != nil {
+		visible = u.order(visible, n, references)
 	}
 
-	inIntent := alignWith(intent, seen)
+	inIntent := alignWith(intent, visible)
 	inReferences := make([]aligned, len(references))
 	for r, reference := range references {
-		inReferences[r] = alignWith(reference, seen)
+		inReferences[r] = alignWith(reference, visible)
 	}
-	for n, element := range seen {
-		if m.elements[element.index] == nil || claimed[element.index] {
+	for pos, element := range visible {
+		if n.elements[element.index] == nil || configured[element.index] {
 			continue
 		}
 		nested := make([]any, len(references))
 		for r := range references {
-			nested[r] = inReferences[r].at(n)
+			nested[r] = inReferences[r].at(pos)
 		}
-		if seen[n].value = u.value(element.value, m.elements[element.index], inIntent.at(n), nested); seen[n].value == nil {
-			seen[n].value = map[string]any{}
+		if visible[pos].value = u.value(element.value, n.elements[element.index], inIntent.at(pos), nested); visible[pos].value == nil {
+			visible[pos].value = map[string]any{}
 		}
 	}
-	// An addition that is gone may have stood in for a removed element, whose absence is then drift.
-	if len(m.removed) > 0 && !m.spoiled {
-		seen = u.reinsert(seen, m.removed, inReferences)
+	// A webhook may have swapped a removed element for an added one. If that has
+	// drifted, restoring the removed one would hide the drift.
+	if len(n.removed) > 0 && !n.childDrifted {
+		visible = u.reinsert(visible, n.removed, inReferences)
 	}
-	if m.seen = seen; len(seen) == 0 && (live == nil || intent == nil && len(live) > 0) {
+	if n.visible = visible; len(visible) == 0 && (live == nil || intent == nil && len(live) > 0) {
 		return nil
 	}
-	return valuesOf(seen)
+	return valuesOf(visible)
 }
 
-// foreignRemovals returns the removals of elements that no reference has. Somebody
-// other than Terraform put those there, and what was made of them is drift.
-func (u *undoer) foreignRemovals(m *mark, references []any) []*change {
-	return slices.DeleteFunc(slices.Clone(m.removed), func(c *change) bool {
+// unconfiguredRemovals returns the removals of elements that no reference has. Somebody
+// other than Terraform put those in the list, so an added element that a webhook
+// may have made from one is drift, and stays visible.
+func (u *undoer) unconfiguredRemovals(n *node, references []any) []*change {
+	return slices.DeleteFunc(slices.Clone(n.removed), func(c *change) bool {
 		return slices.ContainsFunc(references, func(reference any) bool {
 			list, _ := reference.([]any)
-			return slices.ContainsFunc(list, func(element any) bool { return c.Replaced(element, u.view) })
+			return slices.ContainsFunc(list, func(element any) bool { return c.Replaced(element, u.inSchema) })
 		})
 	})
 }
 
-// mayBeRewriteOf is true of any element without a key, and of one that differs from the removed one in its key alone.
+// mayBeRewriteOf reports whether a webhook may have made the added element from the
+// removed one: it has no key, or the two differ in nothing but their key.
 func mayBeRewriteOf(added, removed *change) bool {
 	key := added.Path.Last().Key
 	return key == record.ByContent || key == record.ByValue ||
 		!slices.ContainsFunc(removed.WasFields.Missing(added.Fields, nil), func(field []string) bool { return strings.Join(field, ".") != key })
 }
 
-// order returns the elements in a reference's order, if that is the one that was submitted.
-func (u *undoer) order(seen []seenElement, m *mark, references []any) []seenElement {
+// order returns the elements in a reference's order, if that is the order that
+// admission changed. Otherwise it returns them as they are.
+func (u *undoer) order(visible []visibleElement, n *node, references []any) []visibleElement {
 	for _, reference := range references {
-		origins := alignWith(reference, seen).origins
+		origins := alignWith(reference, visible).origins
 		if slices.Contains(origins, record.NoIndex) {
 			continue
 		}
-		rank := make(map[int]int, len(seen))
-		for n, element := range seen {
-			rank[element.index] = origins[n]
+		rank := make(map[int]int, len(visible))
+		for pos, element := range visible {
+			rank[element.index] = origins[pos]
 		}
-		sorted := slices.SortedFunc(slices.Values(seen), func(a, b seenElement) int { return cmp.Compare(rank[a.index], rank[b.index]) })
-		own := slices.DeleteFunc(slices.Clone(sorted), func(element seenElement) bool { return m.elements[element.index].isAdded() })
-		if record.OrderSum(valuesOf(own)) == m.order.Was {
-			u.hide(m.order, nil)
+		sorted := slices.SortedFunc(slices.Values(visible), func(a, b visibleElement) int { return cmp.Compare(rank[a.index], rank[b.index]) })
+		notInjected := slices.DeleteFunc(slices.Clone(sorted), func(element visibleElement) bool { return n.elements[element.index].isAdded() })
+		if record.OrderSum(valuesOf(notInjected)) == n.order.Was {
+			u.hide(n.order, nil)
 			return sorted
 		}
 	}
-	return seen
+	return visible
 }
 
 // reinsert puts removed elements back from the first reference that has any,
-// each behind the element that it follows there.
-func (u *undoer) reinsert(seen []seenElement, removed []*change, references []aligned) []seenElement {
+// each behind the element that it follows there:
+//
+//	visible     [a, c]
+//	reference   [a, b, c]
+//	result      [a, b, c]
+func (u *undoer) reinsert(visible []visibleElement, removed []*change, references []aligned) []visibleElement {
 	for _, reference := range references {
 		removals := map[int]*change{}
 		for _, i := range record.Unpaired(reference.origins, len(reference.list)) {
 			element := reference.list[i]
-			if n := slices.IndexFunc(removed, func(c *change) bool { return !c.hidden && c.Replaced(element, u.view) }); n >= 0 {
-				u.hide(removed[n], element)
-				removals[i] = removed[n]
+			if pos := slices.IndexFunc(removed, func(c *change) bool { return !c.hidden && c.Replaced(element, u.inSchema) }); pos >= 0 {
+				u.hide(removed[pos], element)
+				removals[i] = removed[pos]
 			}
 		}
 		if len(removals) == 0 {
 			continue
 		}
-		var result []seenElement
+		var result []visibleElement
 		restoreFrom := func(i int) {
 			for ; removals[i] != nil; i++ {
-				result = append(result, seenElement{value: reference.list[i], index: record.NoIndex, removal: removals[i]})
+				result = append(result, visibleElement{value: reference.list[i], index: record.NoIndex, removal: removals[i]})
 			}
 		}
 		restoreFrom(0)
-		for n, element := range seen {
+		for pos, element := range visible {
 			result = append(result, element)
-			if origin := reference.origins[n]; origin != record.NoIndex {
+			if origin := reference.origins[pos]; origin != record.NoIndex {
 				restoreFrom(origin + 1)
 			}
 		}
 		return result
 	}
-	return seen
+	return visible
 }
