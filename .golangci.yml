@@ -48,6 +48,16 @@ linters:
               desc: any provider must be able to import record
             - pkg: sigs.k8s.io/controller-runtime
               desc: any provider must be able to import record
+        internal:
+          list-mode: lax
+          files: ["${config-path}/internal/**", "!$test"]
+          allow:
+            - github.com/hooktrail/hooktrail/internal/
+            - github.com/hooktrail/hooktrail/record$
+            - github.com/hooktrail/hooktrail/record/
+          deny:
+            - pkg: github.com/hooktrail/hooktrail
+              desc: internal may import record of ours, and no more
         recorder:
           list-mode: lax
           files: ["${config-path}/recorder/**", "!$test"]
@@ -55,9 +65,10 @@ linters:
             - github.com/hooktrail/hooktrail/recorder
             - github.com/hooktrail/hooktrail/record$
             - github.com/hooktrail/hooktrail/record/
+            - github.com/hooktrail/hooktrail/internal/
           deny:
             - pkg: github.com/hooktrail/hooktrail
-              desc: recorder may import record of ours, and no more
+              desc: recorder may import record and internal of ours, and no more
             - pkg: k8s.io/client-go
               desc: recorder does no I/O
             - pkg: sigs.k8s.io/controller-runtime
@@ -72,9 +83,10 @@ linters:
             - github.com/hooktrail/hooktrail/recorder
             - github.com/hooktrail/hooktrail/record$
             - github.com/hooktrail/hooktrail/record/
+            - github.com/hooktrail/hooktrail/internal/
           deny:
             - pkg: github.com/hooktrail/hooktrail
-              desc: webhook may import recorder and record of ours, and no more
+              desc: webhook may import recorder, record and internal of ours, and no more
         provider:
           list-mode: lax
           files: ["${config-path}/provider/**", "!$test"]
@@ -82,9 +94,10 @@ linters:
             - github.com/hooktrail/hooktrail/provider
             - github.com/hooktrail/hooktrail/record$
             - github.com/hooktrail/hooktrail/record/
+            - github.com/hooktrail/hooktrail/internal/
           deny:
             - pkg: github.com/hooktrail/hooktrail
-              desc: provider may import record of ours, and no more
+              desc: provider may import record and internal of ours, and no more
         audit:
           list-mode: lax
           files: ["${config-path}/audit/**", "!$test"]
@@ -92,9 +105,10 @@ linters:
             - github.com/hooktrail/hooktrail/audit
             - github.com/hooktrail/hooktrail/record$
             - github.com/hooktrail/hooktrail/record/
+            - github.com/hooktrail/hooktrail/internal/
           deny:
             - pkg: github.com/hooktrail/hooktrail
-              desc: audit may import record of ours, and no more
+              desc: audit may import record and internal of ours, and no more
         cmd:
           list-mode: lax
           files: ["${config-path}/cmd/**", "!$test"]

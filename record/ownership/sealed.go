@@ -19,12 +19,9 @@ func Overtaken(e record.Entry, managers []Manager, isTerraform func(manager stri
 	key := e.Path.Last().Field
 	return slices.ContainsFunc(managers, func(m Manager) bool {
 		claim := ClaimOf(m)
-		owns := claim.Field("data").Field(key).listed() || claim.Field("stringData").Field(key).listed()
+		owns := claim.Field("data").Field(key).Listed() || claim.Field("stringData").Field(key).Listed()
 		// Applying stringData overwrites a key without taking it from its owner.
 		overwritten := e.Op == record.Changed && m.Time < lastApply
 		return owns && !overwritten && !isTerraform(m.Name) && (e.By == record.Webhook || IsHandTool(m.Name))
 	})
 }
-
-// listed reports whether a manager names this very place.
-func (c Claim) listed() bool { return len(c.sets) > 0 }
