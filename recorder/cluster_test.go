@@ -127,8 +127,8 @@ func summary(t failer, object map[string]any) string {
 	return strings.Join(lines, "; ")
 }
 
-// lift returns what Terraform sees of a stored object, having last sent intent.
-func lift(t failer, stored, intent map[string]any) overlay.Overlay {
+// undo returns what Terraform sees of a stored object, having last sent intent.
+func undo(t failer, stored, intent map[string]any) overlay.Overlay {
 	t.Helper()
 	live := annotated(stored, "")
 	return overlay.Undo(live, recordOf(t, stored).Check(live, nil), overlay.Options{Intent: intent, References: []map[string]any{intent}})

@@ -21,42 +21,47 @@ func isBuiltIn(subject record.Subject) bool {
 	return slices.Contains([]string{"", "apps", "batch"}, subject.Group())
 }
 
-// openMaps are maps to which admission adds keys and the API server no defaults
-// that a configuration could rely on.
+// openMaps are the maps in which an unowned scalar counts as injected even under
+// server-side apply, because no configuration relies on a default in them.
 var openMaps = []string{"labels", "annotations", "limits", "requests", "nodeSelector"}
 
-// withoutUnowned returns the submitted object as its client sent it.
-func (in inference) withoutUnowned(old, submitted map[string]any, claim ownership.Claim) map[string]any {
-	return in.object("", old, submitted, claim, 0)
+// withoutUnowned returns the submitted object as its client sent it: each value
+// without an owner is as it was in the old object. If only app has an owner:
+//
+//	old         {labels: {app: web, team: a}}
+//	submitted   {labels: {app: api, team: a, zone: b}}
+//	result      {labels: {app: api, team: a}}
+func (in inference) withoutUnowned(old, submitted map[string]any, owned ownership.Claim) map[string]any {
+	return in.object("", old, submitted, owned, 0)
 }
 
-func (in inference) value(field string, old, submitted any, claim ownership.Claim, depth int) any {
+func (in inference) value(field string, old, submitted any, owned ownership.Claim, depth int) any {
 	_, isObject := submitted.(map[string]any)
 	if in.builtIn && isObject && (field == "resources" || field == "securityContext" || field == "metadata") {
-		claim = claim.Opened() // The built-in kinds have no atomic maps of these names.
+		owned = owned.Opened() // The built-in kinds have no atomic maps of these names.
 	}
-	if claim.Whole() || depth >= deepest {
+	if owned.Whole() || depth >= maxDepth {
 		return submitted
 	}
 	switch v := submitted.(type) {
 	case map[string]any:
 		was, _ := old.(map[string]any)
-		if sent := in.object(field, was, v, claim, depth); len(sent) > 0 || len(v) == 0 || claim.Any() || old != nil {
+		if sent := in.object(field, was, v, owned, depth); len(sent) > 0 || len(v) == 0 || owned.Any() || old != nil {
 			return sent
 		}
 		return nil
 	case []any:
 		was, _ := old.([]any)
-		return in.list(field, was, v, claim, depth)
+		return in.list(field, was, v, owned, depth)
 	}
 	return submitted
 }
 
-func (in inference) object(field string, old, submitted map[string]any, claim ownership.Claim, depth int) map[string]any {
+func (in inference) object(field string, old, submitted map[string]any, owned ownership.Claim, depth int) map[string]any {
 	scalarsCount := !in.applied || slices.Contains(openMaps, field)
 	sent := make(map[string]any, len(submitted))
 	for name, value := range submitted {
-		child := claim.Field(name)
+		child := owned.Field(name)
 		if _, isScalar := record.ScalarText(value); !isScalar {
 			value = in.value(name, old[name], value, child, depth+1)
 		} else if scalarsCount && !child.Any() {
@@ -69,8 +74,8 @@ func (in inference) object(field string, old, submitted map[string]any, claim ow
 	return sent
 }
 
-func (in inference) list(field string, old, submitted []any, claim ownership.Claim, depth int) []any {
-	claims := claim.Elements(submitted)
+func (in inference) list(field string, old, submitted []any, owned ownership.Claim, depth int) []any {
+	elements := owned.Elements(submitted)
 	sent := make([]any, 0, len(submitted))
 	for i, origin := range record.Align(old, submitted) {
 		var was any
@@ -79,8 +84,8 @@ func (in inference) list(field string, old, submitted []any, claim ownership.Cla
 		}
 		_, isObject := submitted[i].(map[string]any)
 		switch {
-		case claims[i].Any():
-			sent = append(sent, in.value("", was, submitted[i], claims[i], depth+1))
+		case elements[i].Any():
+			sent = append(sent, in.value("", was, submitted[i], elements[i], depth+1))
 		case in.applied && !isObject && field != "finalizers":
 			sent = append(sent, submitted[i])
 		case was != nil:

@@ -14,7 +14,7 @@ func TestUndoingTheRecordGivesTheSubmittedObject(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		submitted := anyWidget(t)
 		stored := store(t, relay, nil, submitted, mutated(t, submitted))
-		if seen := lift(t, stored, submitted).Visible; text(seen) != text(submitted) {
+		if seen := undo(t, stored, submitted).Visible; text(seen) != text(submitted) {
 			t.Fatalf("stored    %s\nsubmitted %s\nseen      %s", text(stored), text(submitted), text(seen))
 		}
 	})
@@ -24,9 +24,9 @@ func TestRedoingGivesTheLiveObject(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		submitted := anyWidget(t)
 		live := mutated(t, submitted)
-		lifted := lift(t, store(t, relay, nil, submitted, live), submitted)
-		if again := lifted.Redo(lifted.Visible, overlay.KeepAll); text(again) != text(live) {
-			t.Fatalf("seen  %s\nlive  %s\nagain %s", text(lifted.Visible), text(live), text(again))
+		undone := undo(t, store(t, relay, nil, submitted, live), submitted)
+		if again := undone.Redo(undone.Visible, overlay.KeepAll); text(again) != text(live) {
+			t.Fatalf("seen  %s\nlive  %s\nagain %s", text(undone.Visible), text(live), text(again))
 		}
 	})
 }
@@ -37,7 +37,7 @@ func TestAPersonsEditIsNeverExplained(t *testing.T) {
 		submitted := anyWidget(t)
 		old := store(t, relay, nil, submitted, mutated(t, submitted))
 		byHand := edited(t, old, marker)
-		// A webhook that touches up the person's value must not vouch for it.
+		// A webhook that touches up the person's value must not get it recorded.
 		touchedUp := patched(t, nil, strings.ReplaceAll(text(byHand), marker, "mirror/"+marker))
 		recorded := store(t, person, old, byHand, byHand)
 		unseenThenWritten := store(t, controller, byHand, byHand, byHand)
@@ -49,7 +49,7 @@ func TestAPersonsEditIsNeverExplained(t *testing.T) {
 			"while the recorder's down":  byHand,
 			"and then written again":     unseenThenWritten,
 		} {
-			if seen := lift(t, stored, submitted).Visible; !strings.Contains(text(seen), marker) {
+			if seen := undo(t, stored, submitted).Visible; !strings.Contains(text(seen), marker) {
 				t.Fatalf("%s, the edit is hidden:\nstored %s\nseen   %s", situation, text(stored), text(seen))
 			}
 		}
@@ -62,7 +62,7 @@ func TestAnyEditOfTerraformsPartShows(t *testing.T) {
 		old := store(t, relay, nil, submitted, patched(t, submitted, "{spec: {injected: [{name: proxy}]}}"))
 		byHand := edited(t, submitted, nil)
 		stored := annotated(patched(t, byHand, "{spec: {injected: [{name: proxy}]}}"), record.Text(old))
-		if seen := lift(t, store(t, person, old, stored, stored), submitted).Visible; text(seen) != text(byHand) {
+		if seen := undo(t, store(t, person, old, stored, stored), submitted).Visible; text(seen) != text(byHand) {
 			t.Fatalf("edited %s\nseen   %s", text(byHand), text(seen))
 		}
 	})
@@ -91,7 +91,7 @@ func TestApplyingAgainStillConverges(t *testing.T) {
 		submitted := anyWidget(t)
 		admitted := mutated(t, submitted)
 		stored := store(t, relay, store(t, relay, nil, submitted, admitted), submitted, admitted)
-		if seen := lift(t, stored, submitted).Visible; text(seen) != text(submitted) {
+		if seen := undo(t, stored, submitted).Visible; text(seen) != text(submitted) {
 			t.Fatalf("stored    %s\nsubmitted %s\nseen      %s", text(stored), text(submitted), text(seen))
 		}
 	})

@@ -1,9 +1,13 @@
 // Package recorder works out an object's record from one write. It does no I/O.
 //
 // A write takes the object through three stages: the writer's own change, what
-// was added before the first webhook, and what the webhooks did. The old
-// record's entries are pinned to the old object and follow their fields through
-// each stage. What is still pinned at the end is the new record.
+// was added before the first webhook, and what the webhooks did. The stored
+// entries are put into a tree that mirrors the old object. Each stage compares two
+// versions of the object, moves the entries with their fields, drops those that no
+// longer apply and adds its own. The tree that is left is the new record.
+//
+// Drift is a change by somebody who is neither Terraform, admission nor a controller
+// that the policy knows. It is never recorded, so that it shows in a plan.
 package recorder
 
 import (
@@ -85,7 +89,7 @@ func (r *Recorder) Record(w Write) (Result, error) {
 	result := Result{ClaimIn: record.NoIndex}
 	stored, err := record.DecodeFor(subject, record.Text(w.Old))
 	if errors.Is(err, record.ErrUnknownVersion) {
-		// During a rollback or a rolling upgrade, a later release's record is not ours to judge.
+		// During a rollback or a rolling upgrade, a later release's record is left as it is.
 		result.Annotation, result.Damaged = keepIfRoom(record.Text(w.Old), w), err
 		return result, nil
 	}
@@ -114,7 +118,7 @@ func (r *Recorder) Record(w Write) (Result, error) {
 			stored.Entries = slices.Concat(stored.Entries, adopted(w, next.Object))
 		}
 	}
-	next.Entries, result.Injected = r.follow(w, who, next.Object, stored.Entries)
+	next.Entries, result.Injected = r.runStages(w, who, next.Object, stored.Entries)
 
 	adopting := w.Mark == record.MarkAdopt && !result.Refused
 	storage := r.storage(w, who, subject, stored.Version != 0 || adopting)
@@ -132,7 +136,7 @@ func (r *Recorder) Record(w Write) (Result, error) {
 			next.Omitted = stored.Omitted
 		}
 		result.Annotation, result.Omitted, err = encodeWithin(next, room(w))
-		result.ClaimIn = who.claimIndex(w)
+		result.ClaimIn = who.recordKeyOwner(w)
 		return result, err
 	}
 	return result, nil

@@ -109,14 +109,14 @@ func TestAWebhookThatRestoresItsValueKeepsItsEntry(t *testing.T) {
 func TestDeletingWhatStoodInForARemovalShows(t *testing.T) {
 	submitted := patched(t, nil, deployment, "{spec: {password: {name: PASSWORD, value: plain}}}")
 	old := store(t, relay, nil, submitted, patched(t, submitted, "{spec: {password: {value: null, valueFrom: {secret: {key: k}}}}}"))
-	if seen := lift(t, old, submitted).Visible; text(seen) != text(submitted) {
+	if seen := undo(t, old, submitted).Visible; text(seen) != text(submitted) {
 		t.Fatalf("before the edit, Terraform sees %s", text(seen))
 	}
 	byHand := patched(t, old, "{spec: {password: {valueFrom: null}}}")
 	for situation, stored := range map[string]map[string]any{
 		"recorded": store(t, person, old, byHand, byHand), "unseen": byHand, "unseen, then written": store(t, controller, byHand, byHand, byHand),
 	} {
-		if seen := text(lift(t, stored, submitted).Visible); strings.Contains(seen, "plain") {
+		if seen := text(undo(t, stored, submitted).Visible); strings.Contains(seen, "plain") {
 			t.Errorf("%s: Terraform sees %s", situation, seen)
 		}
 	}
@@ -202,11 +202,11 @@ func TestPlainAppliesSeeNoRecordComeOrChange(t *testing.T) {
 	want(t, store(t, plainApply, old, old, patched(t, old, withSidecar)), labelEntry)
 
 	if _, result = write(t, recorder.DefaultPolicy(), relay, nil, annotating, annotating); result.ClaimIn != 0 || result.Annotation != "" {
-		t.Errorf("through the relay: got %+v, want a claim and no record", result)
+		t.Errorf("through the relay: got %+v, want an owner for the key and no record", result)
 	}
-	lifted := recorder.DefaultPolicy()
-	lifted.RecordPlainApplies = true
-	stored, _ = write(t, lifted, plainApply, nil, annotating, patched(t, annotating, injectLabel))
+	always := recorder.DefaultPolicy()
+	always.RecordPlainApplies = true
+	stored, _ = write(t, always, plainApply, nil, annotating, patched(t, annotating, injectLabel))
 	want(t, stored, labelEntry)
 }
 

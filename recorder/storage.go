@@ -12,8 +12,11 @@ import (
 type storage int
 
 const (
+	// storeNew writes the record that this write leads to.
 	storeNew storage = iota
+	// storeOld keeps the stored text.
 	storeOld
+	// storeNothing leaves the object without the annotation.
 	storeNothing
 )
 
@@ -32,9 +35,9 @@ func (r *Recorder) storage(w Write, who writer, subject record.Subject, hasRecor
 		return storeNew
 	}
 	typed := slices.ContainsFunc(who.terraform, func(m ownership.Manager) bool { return !m.Applied })
-	pinsAnnotations := !typed && slices.ContainsFunc(who.terraform, lacksRecordKey)
+	plansAnnotations := !typed && slices.ContainsFunc(who.terraform, lacksRecordKey)
 	switch {
-	case pinsAnnotations && (who.applies || !hasRecord):
+	case plansAnnotations && (who.applies || !hasRecord):
 		return storeNothing
 	case who.applies && w.Old != nil && (!typed || slices.ContainsFunc(who.terraform, hasRecordKey)):
 		// On a typed resource's object, an apply that does not send the record back is one of kubernetes_labels or its kin.
@@ -43,8 +46,8 @@ func (r *Recorder) storage(w Write, who writer, subject record.Subject, hasRecor
 	return storeNew
 }
 
-// losesSeal reports whether a sealed entry has ceased to hold. Readers cannot tell,
-// so the record must change even at the risk of failing a plain apply.
+// losesSeal reports whether an entry for a Secret's data is gone. Readers cannot check
+// such an entry, so the record must change even at the risk of failing a plain apply.
 func losesSeal(stored, next []record.Entry) bool {
 	return slices.ContainsFunc(stored, func(old record.Entry) bool {
 		return old.Seal != "" && !slices.ContainsFunc(next, func(e record.Entry) bool { return e.Op == old.Op && slices.Equal(e.Path, old.Path) })
@@ -68,8 +71,8 @@ func lacksRecordKey(m ownership.Manager) bool {
 	return appliedAnnotations(m) != nil && !hasRecordKey(m)
 }
 
-// claimIndex returns [Result.ClaimIn].
-func (who writer) claimIndex(w Write) int {
+// recordKeyOwner returns [Result.ClaimIn].
+func (who writer) recordKeyOwner(w Write) int {
 	for _, m := range who.terraform {
 		if w.Mark == record.MarkRelay && m.Name == w.FieldManager && lacksRecordKey(m) {
 			return m.Index

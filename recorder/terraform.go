@@ -10,20 +10,22 @@ import (
 // Terraform's, with one exception: a typed resource cannot send an injected value
 // back exactly as it was, and that must not count as taking it over.
 type terraform struct {
-	typed  bool
-	old    map[string]any
-	pinned *pins
+	typed bool
+	old   map[string]any
+	root  *node
 }
 
-func (terraform) drifts() bool { return false }
+func (terraform) causesDrift() bool { return false }
 
-func (t terraform) vouch(c change) (record.Entry, bool) {
+// attribute keeps the entry of an injected value that the provider sent back, and
+// records padding in an injected block.
+func (t terraform) attribute(c change) (record.Entry, bool) {
 	field := c.path.Last().Field
 	switch {
 	case !t.typed || c.after == nil:
 		return record.Entry{}, false
-	case c.pinned != nil:
-		return c.pinned.Entry, c.pinned.Op == record.Added && isRoundTrip(field, c.before, c.after)
+	case c.existing != nil:
+		return c.existing.Entry, c.existing.Op == record.Added && isRoundTrip(field, c.before, c.after)
 	case c.before != nil || c.after != true || !isPadding(field, c.after):
 		return record.Entry{}, false
 	}
@@ -33,17 +35,20 @@ func (t terraform) vouch(c change) (record.Entry, bool) {
 	if len(block) == 0 {
 		return record.Entry{}, false
 	}
-	blockPins := t.pinned.at(location)
+	blockNode := t.root.at(location)
 	for name, sibling := range block {
-		if blockPins.field(name) == nil && !record.IsBlank(name, sibling) {
+		if blockNode.field(name) == nil && !record.IsBlank(name, sibling) {
 			return record.Entry{}, false
 		}
 	}
-	return record.Entry{By: record.Webhook, Evidence: record.Inferred}, len(blockPins.fields) > 0
+	return record.Entry{By: record.Webhook, Evidence: record.Inferred}, len(blockNode.fields) > 0
 }
 
 // isRoundTrip reports whether after is before as the provider sends it back:
 // without the fields that its schema lacks, and with padding.
+//
+//	before   {name: proxy, resizePolicy: [...]}
+//	after    {name: proxy, stdin: false}
 func isRoundTrip(field string, before, after any) bool {
 	switch is := after.(type) {
 	case map[string]any:
@@ -62,7 +67,8 @@ func isRoundTrip(field string, before, after any) bool {
 	return same(before, after) || before == nil && isPadding(field, after)
 }
 
-// isPadding reports whether the provider may send the value for a field that is not set.
+// isPadding reports whether the value is padding: one that the provider may send for a
+// field that the configuration does not set.
 func isPadding(field string, value any) bool {
 	switch field {
 	case "allowPrivilegeEscalation", "runAsNonRoot":

@@ -14,8 +14,8 @@ type writer struct {
 	isTerraform bool
 	// applies is true if Terraform used server-side apply.
 	applies bool
-	// tracked is true if managedFields provably reflects this write of Terraform's.
-	tracked bool
+	// inManagedFields is true if managedFields provably reflects this write of Terraform's.
+	inManagedFields bool
 	// unlistedManager is a manager that the relay has shown to be Terraform's.
 	unlistedManager string
 
@@ -46,11 +46,11 @@ func (r *Recorder) identify(w Write, unlistedManager string) writer {
 	for _, m := range who.terraform {
 		if m.Name == w.FieldManager || w.FieldManager == "" && !m.Applied {
 			own = append(own, m)
-			who.tracked = who.tracked || advanced(m, who.before)
+			who.inManagedFields = who.inManagedFields || wasUpdated(m, who.before)
 		}
 	}
 	who.applies = w.FieldManager != "" && (len(own) == 0 || slices.ContainsFunc(own, func(m ownership.Manager) bool { return m.Applied }))
-	who.isTerraform = w.FieldManager != "" || who.tracked
+	who.isTerraform = w.FieldManager != "" || who.inManagedFields
 	if !who.isTerraform && w.Snapshot != nil && w.Old != nil && len(own) > 0 {
 		who.isTerraform = ownsAChange(Snapshot(w.Old, w.Key), w.Snapshot, ownership.ClaimOf(own...))
 	}
@@ -61,9 +61,9 @@ func (r *Recorder) isTerraform(who writer, manager string) bool {
 	return manager != "" && (manager == who.unlistedManager || slices.Contains(r.policy.Managers, manager))
 }
 
-// advanced reports whether this write made the entry, moved its time or gave it
+// wasUpdated reports whether this write made the entry, moved its time or gave it
 // fields. Losing fields is no sign: other writers take them.
-func advanced(m ownership.Manager, before []ownership.Manager) bool {
+func wasUpdated(m ownership.Manager, before []ownership.Manager) bool {
 	i := slices.IndexFunc(before, func(old ownership.Manager) bool {
 		return old.Name == m.Name && old.Applied == m.Applied && old.Subresource == m.Subresource
 	})
@@ -80,14 +80,14 @@ func gained(before, after map[string]any) bool {
 	return false
 }
 
-// ownsAChange reports whether the claim covers a value that differs from before.
+// ownsAChange reports whether the managers own a value that differs from before.
 // Whoever changes a value becomes its owner, so this names the writer even when
 // the entry's time, which counts whole seconds, has not moved.
-func ownsAChange(before, after any, claim ownership.Claim) bool {
-	if !claim.Any() {
+func ownsAChange(before, after any, owned ownership.Claim) bool {
+	if !owned.Any() {
 		return false
 	}
-	if claim.Whole() {
+	if owned.Whole() {
 		// A container that was sent empty is owned, but what others put into it is not.
 		_, isObject := after.(map[string]any)
 		return !isObject && !reflect.DeepEqual(before, after)
@@ -96,15 +96,15 @@ func ownsAChange(before, after any, claim ownership.Claim) bool {
 	case map[string]any:
 		was, _ := before.(map[string]any)
 		for name, value := range now {
-			if ownsAChange(was[name], value, claim.Field(name)) {
+			if ownsAChange(was[name], value, owned.Field(name)) {
 				return true
 			}
 		}
 	case []any:
 		was, _ := before.([]any)
-		claims := claim.Elements(now)
+		elements := owned.Elements(now)
 		for i, origin := range record.Align(was, now) {
-			if origin != record.NoIndex && ownsAChange(was[origin], now[i], claims[i]) {
+			if origin != record.NoIndex && ownsAChange(was[origin], now[i], elements[i]) {
 				return true
 			}
 		}

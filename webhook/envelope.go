@@ -23,7 +23,7 @@ const (
 	// snapshotPrefix names the envelope's format. To a replica of another format the snapshot is lost.
 	snapshotPrefix = markPrefix + "snapshot/1/"
 
-	// maxSnapshot bounds the sealed text, which every other webhook has to carry.
+	// maxSnapshot bounds the encrypted text, which every other webhook has to carry.
 	maxSnapshot = 256 << 10
 	// snapshotLife covers the longest admission (about half a minute) and the skew between two replicas' clocks.
 	snapshotLife = 2 * time.Minute
@@ -40,8 +40,8 @@ var (
 
 // envelope is what the snapshot hook tells the record hook.
 type envelope struct {
-	SealedAt int64       `json:"at"`
-	Mark     record.Mark `json:"mark,omitempty"`
+	TakenAt int64       `json:"at"`
+	Mark    record.Mark `json:"mark,omitempty"`
 	// SubmittedRecord digests the record that the client sent, which tells it from that of a first round.
 	SubmittedRecord string `json:"record"`
 }
@@ -54,8 +54,8 @@ func binding(h *header, oldUID, oldVersion string) []byte {
 	}, h.DryRun)
 }
 
-// seal returns the selfLink that carries a snapshot.
-func seal(key, boundTo []byte, e envelope, snapshot map[string]any) (string, error) {
+// encrypt returns the selfLink that carries a snapshot.
+func encrypt(key, boundTo []byte, e envelope, snapshot map[string]any) (string, error) {
 	plain, err := json.Marshal(struct {
 		envelope
 		Snapshot map[string]any `json:"snapshot"`
@@ -72,39 +72,39 @@ func seal(key, boundTo []byte, e envelope, snapshot map[string]any) (string, err
 	return snapshotPrefix + base64.RawURLEncoding.EncodeToString(aead.Seal(salt, nil, plain, boundTo)), nil
 }
 
-// opened is a snapshot that is known to belong to the request.
-type opened struct {
+// decrypted is a snapshot that is known to belong to the request.
+type decrypted struct {
 	envelope
 	Snapshot tree `json:"snapshot"`
 	key      []byte
 }
 
-// open reads a selfLink with whichever key fits.
-func open(keys [][]byte, boundTo []byte, selfLink string, now time.Time) (opened, error) {
+// decrypt reads a selfLink with whichever key fits.
+func decrypt(keys [][]byte, boundTo []byte, selfLink string, now time.Time) (decrypted, error) {
 	text, found := strings.CutPrefix(selfLink, snapshotPrefix)
 	if !found {
-		return opened{}, errAbsent
+		return decrypted{}, errAbsent
 	}
-	sealed, err := base64.RawURLEncoding.DecodeString(text)
-	if err != nil || len(sealed) < saltSize || len(selfLink) > maxSnapshot {
-		return opened{}, errUnreadable
+	encrypted, err := base64.RawURLEncoding.DecodeString(text)
+	if err != nil || len(encrypted) < saltSize || len(selfLink) > maxSnapshot {
+		return decrypted{}, errUnreadable
 	}
 	for _, key := range keys {
-		aead, err := cipherFor(key, sealed[:saltSize])
+		aead, err := cipherFor(key, encrypted[:saltSize])
 		if err != nil {
 			continue
 		}
-		plain, err := aead.Open(nil, nil, sealed[saltSize:], boundTo)
-		o := opened{key: key}
+		plain, err := aead.Open(nil, nil, encrypted[saltSize:], boundTo)
+		o := decrypted{key: key}
 		if err != nil || json.Unmarshal(plain, &o, lenient...) != nil || o.Snapshot.fields == nil {
 			continue
 		}
-		if now.Sub(time.Unix(o.SealedAt, 0)).Abs() > snapshotLife {
-			return opened{}, errExpired
+		if now.Sub(time.Unix(o.TakenAt, 0)).Abs() > snapshotLife {
+			return decrypted{}, errExpired
 		}
 		return o, nil
 	}
-	return opened{}, errUnreadable
+	return decrypted{}, errUnreadable
 }
 
 // cipherFor derives a key for each snapshot, so that a shared key never reaches GCM's limit on messages.

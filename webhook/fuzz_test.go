@@ -18,7 +18,7 @@ import (
 // FuzzOpen feeds the decoder a client's selfLink, and then the same bytes as if a replica had sealed them.
 func FuzzOpen(f *testing.F) {
 	now, boundTo := time.Unix(100, 0), []byte("write")
-	foreign, err := seal(otherKey, boundTo, envelope{SealedAt: 100}, map[string]any{})
+	foreign, err := encrypt(otherKey, boundTo, envelope{TakenAt: 100}, map[string]any{})
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -34,21 +34,21 @@ func FuzzOpen(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := open(keys, boundTo, text, now); err == nil {
+		if _, err := decrypt(keys, boundTo, text, now); err == nil {
 			t.Fatal("a text that the key did not seal opens")
 		}
-		first, err := open(keys, boundTo, snapshotPrefix+base64.RawURLEncoding.EncodeToString(aead.Seal(salt, nil, []byte(text), boundTo)), now)
+		first, err := decrypt(keys, boundTo, snapshotPrefix+base64.RawURLEncoding.EncodeToString(aead.Seal(salt, nil, []byte(text), boundTo)), now)
 		if err != nil {
 			return
 		}
-		resealed, err := seal(testKey, boundTo, first.envelope, first.Snapshot.fields)
+		resealed, err := encrypt(testKey, boundTo, first.envelope, first.Snapshot.fields)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if len(resealed) > maxSnapshot {
 			return
 		}
-		second, err := open(keys, boundTo, resealed, now)
+		second, err := decrypt(keys, boundTo, resealed, now)
 		if err != nil || second.envelope != first.envelope || record.Sum(second.Snapshot.fields) != record.Sum(first.Snapshot.fields) {
 			t.Fatalf("%+v came back as %+v, %v", first, second, err)
 		}
@@ -88,8 +88,8 @@ func FuzzRecordHook(f *testing.F) {
 		w.subresource = []string{"", "status"}[variant>>3&1]
 		mark := []record.Mark{"", record.MarkRelay, record.MarkForget, record.MarkAdopt}[variant>>4&3]
 		w.object = applyPatch(t, submitted, []byte(`[{"op":"add","path":"/metadata/selfLink","value":"`+mark+`"}]`))
-		sealed := metadataText(strictObject(w.after(t, r.snapshot).object), "selfLink")
-		w.object = applyPatch(t, admitted, []byte(`[{"op":"add","path":"/metadata/selfLink","value":"`+sealed+`"}]`))
+		encrypted := metadataText(strictObject(w.after(t, r.snapshot).object), "selfLink")
+		w.object = applyPatch(t, admitted, []byte(`[{"op":"add","path":"/metadata/selfLink","value":"`+encrypted+`"}]`))
 		checkAnyReview(t, r, r.record, w.review())
 	})
 }

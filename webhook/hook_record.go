@@ -43,7 +43,7 @@ func (h *recordHook) admit(body []byte) (answer, outcome, error) {
 		a.patch = append(a.patch, setSelfLink(object, "")...)
 		return a, outcomeObserved, nil
 	}
-	a.patch = append(setRecord(object, result.Annotation), claimRecord(object, result.ClaimIn)...)
+	a.patch = append(setRecord(object, result.Annotation), ownRecordKey(object, result.ClaimIn)...)
 	// A snapshot that stays lets a second round work the record out afresh, and storage wipes it.
 	// But a dry run would return it, and it would make a write that changes nothing look like a change.
 	// A marked dry run is our own, and needs its mark in the second round.
@@ -70,7 +70,7 @@ func (h *recordHook) writeOf(r *request[tree, tree]) (write recorder.Write, seco
 		Mark: plainMark(selfLink), Key: keys[0],
 	}
 	boundTo := binding(&r.header, metadataText(old, "uid"), metadataText(old, "resourceVersion"))
-	snapshot, err := open(keys, boundTo, selfLink, time.Now())
+	snapshot, err := decrypt(keys, boundTo, selfLink, time.Now())
 	if err != nil {
 		if !r.DryRun {
 			h.metrics.lostSnapshots.WithLabelValues(err.Error()).Inc()

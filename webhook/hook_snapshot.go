@@ -24,18 +24,18 @@ func (h *snapshotHook) admit(body []byte) (answer, outcome, error) {
 	}
 	object, old, key := r.Object.fields, &r.OldObject.Metadata, h.keyring.keys()[0]
 	contents := envelope{
-		SealedAt:        time.Now().Unix(),
+		TakenAt:         time.Now().Unix(),
 		Mark:            plainMark(metadataText(object, "selfLink")),
 		SubmittedRecord: record.Sum(record.Text(object)),
 	}
-	sealed, err := seal(key, binding(&r.header, old.UID, old.ResourceVersion), contents, recorder.Snapshot(object, key))
+	encrypted, err := encrypt(key, binding(&r.header, old.UID, old.ResourceVersion), contents, recorder.Snapshot(object, key))
 	if err != nil {
 		return answer{}, "", err
 	}
-	if len(sealed) > maxSnapshot || len(body)+len(sealed) > maxCarrier {
+	if len(encrypted) > maxSnapshot || len(body)+len(encrypted) > maxCarrier {
 		return answer{uid: r.UID, patch: setSelfLink(object, string(contents.Mark))}, outcomeSkipped, nil
 	}
-	return answer{uid: r.UID, patch: setSelfLink(object, sealed)}, outcomeSealed, nil
+	return answer{uid: r.UID, patch: setSelfLink(object, encrypted)}, outcomeSealed, nil
 }
 
 func (*snapshotHook) fallBack(r *request[outline, outline]) answer {

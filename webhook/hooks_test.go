@@ -41,8 +41,8 @@ func TestReplicasNeedAKeyInCommon(t *testing.T) {
 
 func TestASnapshotOpensOnlyForItsOwnWrite(t *testing.T) {
 	r := newReplica(t, testKey)
-	sealed := terraformWrite(configMap("")).next(t).after(t, r.snapshot).merged(t, rewrite)
-	want(t, "its own write", sealed.after(t, r.record).entries(t), rewriteEntry)
+	encrypted := terraformWrite(configMap("")).next(t).after(t, r.snapshot).merged(t, rewrite)
+	want(t, "its own write", encrypted.after(t, r.record).entries(t), rewriteEntry)
 	for name, change := range map[string]func(*write){
 		"resource":    func(w *write) { w.resource = "others" },
 		"subresource": func(w *write) { w.subresource = "status" },
@@ -54,7 +54,7 @@ func TestASnapshotOpensOnlyForItsOwnWrite(t *testing.T) {
 		"uid":         func(w *write) { w.old = strings.Replace(w.old, `"uid":"u"`, `"uid":"v"`, 1) },
 		"version":     func(w *write) { w.old = strings.Replace(w.old, `"resourceVersion":"1"`, `"resourceVersion":"2"`, 1) },
 	} {
-		replayed := sealed
+		replayed := encrypted
 		change(&replayed)
 		request, err := decodeRequest[tree](replayed.review())
 		if err != nil {
@@ -68,12 +68,12 @@ func TestASnapshotOpensOnlyForItsOwnWrite(t *testing.T) {
 
 func TestSnapshotsExpireButTolerateSkew(t *testing.T) {
 	at := time.Unix(1e9, 0)
-	sealed, err := seal(testKey, nil, envelope{SealedAt: at.Unix()}, map[string]any{"n": int64(1<<53 + 1)})
+	encrypted, err := encrypt(testKey, nil, envelope{TakenAt: at.Unix()}, map[string]any{"n": int64(1<<53 + 1)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for later, wanted := range map[time.Duration]error{time.Minute: nil, -time.Minute: nil, 3 * time.Minute: errExpired, -3 * time.Minute: errExpired} {
-		o, err := open([][]byte{testKey}, nil, sealed, at.Add(later))
+		o, err := decrypt([][]byte{testKey}, nil, encrypted, at.Add(later))
 		want(t, later.String(), err, wanted)
 		if err == nil {
 			want[any](t, "a large integer", o.Snapshot.fields["n"], int64(1<<53+1))

@@ -58,8 +58,8 @@ func setRecord(object map[string]any, text string) []operation {
 	return []operation{add(recordPointer, text)}
 }
 
-// claimRecord adds the record's key to the annotations that a managedFields entry owns.
-func claimRecord(object map[string]any, index int) []operation {
+// ownRecordKey adds the record's key to the annotations that a managedFields entry owns.
+func ownRecordKey(object map[string]any, index int) []operation {
 	entries, _ := objectAt(object, "metadata")["managedFields"].([]any)
 	if index < 0 || index >= len(entries) {
 		return nil

@@ -7,34 +7,36 @@ import (
 	"github.com/hooktrail/hooktrail/record"
 )
 
-func (s *stage) advanceList(before, after []any, p *pins, path record.Path) *pins {
+// trackList pairs the elements of both versions, and tracks each pair, each new
+// element, each that is gone, and the order.
+func (s *stage) trackList(before, after []any, n *node, path record.Path) *node {
 	if slices.EqualFunc(before, after, same) {
-		return p
+		return n
 	}
-	old := p.list()
-	next := listPins{elements: map[int]*pins{}, removed: old.removed}
+	old := n.list()
+	next := listNode{elements: map[int]*node{}, removed: old.removed}
 	origins, steps := record.Align(before, after), readableSteps(after, path)
 	lostAddition := false
 	for i, origin := range origins {
-		var child *pins
+		var child *node
 		if origin == record.NoIndex {
-			child = s.advanceValue(nil, after[i], nil, append(path, steps[i]))
+			child = s.trackValue(nil, after[i], nil, append(path, steps[i]))
 			if child == nil {
 				next.removed = withoutElement(next.removed, after[i], steps[i])
 			}
 		} else {
-			child = s.advance(before[origin], after[i], old.elements[origin], append(path, steps[i]))
+			child = s.track(before[origin], after[i], old.elements[origin], append(path, steps[i]))
 			lostAddition = lostAddition || old.elements[origin].isAdded() && !child.isAdded()
 		}
 		if child != nil {
 			next.elements[i] = child
 		}
 	}
-	var removed []*pin
+	var removed []*draft
 	if gone := record.Unpaired(origins, len(before)); len(gone) > 0 {
 		oldSteps := record.Steps(before)
 		for _, i := range gone {
-			child := s.advanceValue(before[i], nil, old.elements[i], append(path, oldSteps[i]))
+			child := s.trackValue(before[i], nil, old.elements[i], append(path, oldSteps[i]))
 			lostAddition = lostAddition || old.elements[i].isAdded()
 			if child != nil && child.entry != nil && child.entry.Op == record.Removed {
 				child.entry.step = oldSteps[i]
@@ -46,21 +48,22 @@ func (s *stage) advanceList(before, after []any, p *pins, path record.Path) *pin
 		next.removed = nil
 	}
 	next.removed = slices.Concat(next.removed, removed)
-	next.order, next.orderDrift = s.advanceOrder(before, after, origins, old, next, path)
-	return &pins{listPins: next}
+	next.order, next.orderDrift = s.trackOrder(before, after, origins, old, next, path)
+	return &node{listNode: next}
 }
 
 // withoutElement drops the removal of an element that Terraform submits again.
-func withoutElement(removed []*pin, element any, step record.Step) []*pin {
+func withoutElement(removed []*draft, element any, step record.Step) []*draft {
 	if len(removed) == 0 {
 		return nil
 	}
 	sum := record.Sum(element)
-	return slices.DeleteFunc(slices.Clone(removed), func(p *pin) bool { return p.step == step || p.Was == sum })
+	return slices.DeleteFunc(slices.Clone(removed), func(d *draft) bool { return d.step == step || d.Was == sum })
 }
 
-// advanceOrder follows the order of the elements that nobody injected.
-func (s *stage) advanceOrder(before, after []any, origins []int, old, next listPins, path record.Path) (*pin, *orderDrift) {
+// trackOrder tracks the order of the elements that nobody injected. With + for an
+// injected one, [a, b] to [b, a] is a reordering, and [a, b] to [a, +x, b] is none.
+func (s *stage) trackOrder(before, after []any, origins []int, old, next listNode, path record.Path) (*draft, *orderDrift) {
 	var kept []int
 	for i, origin := range origins {
 		if origin != record.NoIndex && !next.elements[i].isAdded() {
@@ -72,29 +75,29 @@ func (s *stage) advanceOrder(before, after []any, origins []int, old, next listP
 	if !moved && old.order == nil && old.orderDrift == nil {
 		return nil, nil
 	}
-	was, is := record.OrderSum(old.own(before)), record.OrderSum(next.own(after))
+	was, is := record.OrderSum(old.notInjected(before)), record.OrderSum(next.notInjected(after))
 	switch {
 	case old.orderDrift != nil && is == old.orderDrift.sum:
 		return old.orderDrift.order, nil
 	case old.orderDrift != nil || was == is:
 		return old.order, old.orderDrift
 	}
-	e, vouched := s.vouch(change{path: path, before: before, after: after, pinned: old.order})
+	e, recorded := s.attribute(change{path: path, before: before, after: after, existing: old.order})
 	switch {
-	case !vouched && s.drifts():
+	case !recorded && s.causesDrift():
 		return nil, &orderDrift{sum: was, order: old.order}
-	case !vouched || !moved:
+	case !recorded || !moved:
 		return nil, nil
 	case old.order != nil:
 		e.Was = old.order.Was
 	default:
 		slices.SortFunc(kept, byOrigin)
 		submitted := make([]any, len(kept))
-		for n, i := range kept {
-			submitted[n] = after[i]
+		for pos, i := range kept {
+			submitted[pos] = after[i]
 		}
 		e.Was = record.OrderSum(submitted)
 	}
 	e.Op = record.Reordered
-	return &pin{Entry: e, fresh: true}, nil
+	return &draft{Entry: e, isNew: true}, nil
 }

@@ -10,37 +10,37 @@ import (
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// collector turns pins into entries that describe the admitted object.
+// collector turns a tree of drafts into entries that describe the admitted object.
 type collector struct {
 	subject record.Subject
 	// seal returns the seal for a new injection into a Secret.
-	seal    func(record.Entry) string
-	entries []record.Entry
-	fresh   []record.Entry
+	seal     func(record.Entry) string
+	entries  []record.Entry
+	injected []record.Entry
 }
 
-func (c *collector) collect(p *pins, value any, path record.Path) {
-	if p == nil {
+func (c *collector) collect(n *node, value any, path record.Path) {
+	if n == nil {
 		return
 	}
-	if p.entry != nil {
-		c.add(*p.entry, path, value)
+	if n.entry != nil {
+		c.add(*n.entry, path, value)
 		return
 	}
 	object, _ := value.(map[string]any)
-	for _, name := range slices.Sorted(maps.Keys(p.fields)) {
-		c.collect(p.fields[name], object[name], append(path, record.Step{Field: name}))
+	for _, name := range slices.Sorted(maps.Keys(n.fields)) {
+		c.collect(n.fields[name], object[name], append(path, record.Step{Field: name}))
 	}
-	if len(p.elements) > 0 || len(p.removed) > 0 || p.order != nil {
+	if len(n.elements) > 0 || len(n.removed) > 0 || n.order != nil {
 		list, _ := value.([]any)
-		c.collectList(p.listPins, list, path)
+		c.collectList(n.listNode, list, path)
 	}
 }
 
-func (c *collector) collectList(p listPins, list []any, path record.Path) {
+func (c *collector) collectList(n listNode, list []any, path record.Path) {
 	steps := readableSteps(list, path)
 	for i, element := range list {
-		c.collect(p.elements[i], element, append(path, steps[i]))
+		c.collect(n.elements[i], element, append(path, steps[i]))
 	}
 	locator := record.NewLocator(list)
 	taken, repeats := map[record.Step]bool{}, map[string]int{}
@@ -48,9 +48,9 @@ func (c *collector) collectList(p listPins, list []any, path record.Path) {
 		location, _ := locator.Locate(record.Path{step})
 		return len(location) == 0 && !taken[step]
 	}
-	for _, gone := range p.removed {
-		// Where a key or content is not the removed element's alone, it is named as
-		// the first repeat of its content that the list lacks.
+	for _, gone := range n.removed {
+		// A removal's path must select nothing in the list. If [-v, -v] became [-v], the
+		// digest of -v selects the one that is left, so the path is that digest with ":1".
 		step := gone.step
 		sum, _, _ := strings.Cut(step.Value, ":")
 		if step.Key == record.ByContent {
@@ -65,9 +65,9 @@ func (c *collector) collectList(p listPins, list []any, path record.Path) {
 		taken[step] = true
 		c.add(*gone, append(path, step), nil)
 	}
-	if p.order != nil {
-		order := *p.order
-		if order.Digest = record.OrderSum(p.own(list)); order.Digest != order.Was {
+	if n.order != nil {
+		order := *n.order
+		if order.Digest = record.OrderSum(n.notInjected(list)); order.Digest != order.Was {
 			c.add(order, path, nil)
 		}
 	}
@@ -91,19 +91,19 @@ func readableSteps(list []any, path record.Path) []record.Step {
 	return readable
 }
 
-// own returns the elements that nobody injected.
-func (p listPins) own(list []any) []any {
-	var own []any
+// notInjected returns the elements that nobody injected.
+func (n listNode) notInjected(list []any) []any {
+	var notInjected []any
 	for i, element := range list {
-		if !p.elements[i].isAdded() {
-			own = append(own, element)
+		if !n.elements[i].isAdded() {
+			notInjected = append(notInjected, element)
 		}
 	}
-	return own
+	return notInjected
 }
 
-func (c *collector) add(p pin, path record.Path, value any) {
-	e := p.Entry
+func (c *collector) add(d draft, path record.Path, value any) {
+	e := d.Entry
 	e.Path = slices.Clone(path)
 	switch {
 	case e.Op == record.Reordered:
@@ -111,21 +111,22 @@ func (c *collector) add(p pin, path record.Path, value any) {
 		e.Digest, e.Fields, e.Seal = "", record.Fields{}, ""
 	case !record.IsSecretData(c.subject, path):
 		e.Digest, e.Fields = record.Sum(value), record.FieldsOf(value)
-	case p.fresh:
+	case d.isNew:
 		e.Seal = c.seal(e)
 	}
 	if c.subject.IsSecret() && e.Op != record.Reordered && !path.Last().IsElement() {
 		e.Was, e.WasFields = "", record.Fields{}
 	}
 	c.entries = append(c.entries, e)
-	if p.fresh {
-		c.fresh = append(c.fresh, e)
+	if d.isNew {
+		c.injected = append(c.injected, e)
 	}
 }
 
-// byWorth orders entries so that cutting the record short loses the right ones:
-// metadata stays longest, and a removal never outlasts an addition that it depends on.
-func byWorth(a, b record.Entry) int {
+// byPriority orders entries for a record that may be cut short at its end. Metadata
+// comes first. Removals come last, since one is unsafe without the addition that
+// replaced it; see [node.dropRemovals].
+func byPriority(a, b record.Entry) int {
 	rank := func(e record.Entry) int {
 		switch {
 		case e.Op == record.Removed || e.Op == record.Reordered:

@@ -14,15 +14,15 @@ func forget(stored []record.Entry, w Write, subject record.Subject) []record.Ent
 	for _, e := range submitted.Entries {
 		wanted[e.ID()] = true
 	}
-	// An added element may stand in for a removed one; see [pins.dropRemovals].
-	unsettled := map[string]bool{}
+	// A list that loses an addition loses its removals too; see [node.dropRemovals].
+	lostAddition := map[string]bool{}
 	for _, e := range stored {
 		if e.Op == record.Added && !wanted[e.ID()] {
-			unsettled[listOf(e)] = true
+			lostAddition[listOf(e)] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(stored), func(e record.Entry) bool {
-		return !wanted[e.ID()] || e.Op == record.Removed && listOf(e) != "" && unsettled[listOf(e)]
+		return !wanted[e.ID()] || e.Op == record.Removed && listOf(e) != "" && lostAddition[listOf(e)]
 	})
 }
 

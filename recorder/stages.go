@@ -1,0 +1,76 @@
+package recorder
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/ownership"
+)
+
+// runStages takes the stored entries through the write's stages. It returns the
+// entries that describe the admitted object, and those that this write brought.
+func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored []record.Entry) (entries, injected []record.Entry) {
+	object := w.Admitted
+	old, submitted, admitted := Snapshot(w.Old, w.Key), w.Snapshot, Snapshot(object, w.Key)
+	if submitted == nil {
+		submitted = admitted
+	}
+	// Only metadata survives a write to /status, and only metadata has the same
+	// paths in every API version.
+	var untouched []record.Entry
+	otherVersion := subject.APIVersion != record.SubjectOf(object).APIVersion
+	if w.Old != nil && (w.Subresource != "" || otherVersion) {
+		submitted, admitted, object = withMetadata(old, submitted), withMetadata(old, admitted), withMetadata(w.Old, object)
+	}
+	if otherVersion {
+		outside := func(e record.Entry) bool { return e.Path[0].Field != "metadata" }
+		untouched = slices.DeleteFunc(slices.Clone(stored), func(e record.Entry) bool { return !outside(e) })
+		stored = slices.DeleteFunc(slices.Clone(stored), outside)
+	}
+
+	sent := submitted
+	if who.inManagedFields {
+		sent = inference{applied: who.applies, builtIn: isBuiltIn(subject)}.withoutUnowned(old, submitted, ownership.ClaimOf(who.all...))
+	}
+	path := make(record.Path, 0, maxDepth+1)
+	root := treeOf(stored, w.Old, func(e record.Entry) bool {
+		return ownership.Overtaken(e, who.before, func(manager string) bool { return r.isTerraform(who, manager) })
+	})
+	track := func(by author, before, after map[string]any) (next *node, removedDrift bool) {
+		s := stage{author: by, inTerraformsWrite: who.isTerraform}
+		return s.track(before, after, root, path), s.removedDrift
+	}
+	switch {
+	case !who.isTerraform:
+		root, _ = track(r.otherWriter(w, who, subject, old, sent), old, sent)
+	case len(stored) > 0:
+		root, _ = track(terraform{typed: !who.applies, old: old, root: root}, old, sent)
+	}
+	if who.inManagedFields {
+		root, _ = track(admission{evidence: record.Inferred}, sent, submitted)
+	}
+	webhooks := admission{evidence: record.Observed, additionsOnly: subject.IsSecret() && !who.isTerraform}
+	next, removedDrift := track(webhooks, submitted, admitted)
+	if removedDrift {
+		// The webhooks may have put the drift back in another form: to rewrite a person's
+		// argument is to remove one element and add another. So nothing of theirs is recorded.
+		next, _ = track(unrecorded{}, submitted, admitted)
+	}
+	root = next
+	if !otherVersion {
+		root = r.recordScaling(root, who, subject, object)
+	}
+
+	c := collector{subject: subject, seal: func(e record.Entry) string { return sealFor(e, stored, w, subject) }}
+	c.collect(root, object, path)
+	entries = slices.Concat(c.entries, untouched)
+	slices.SortStableFunc(entries, byPriority)
+	return entries, c.injected
+}
+
+func withMetadata(object, source map[string]any) map[string]any {
+	merged := maps.Clone(object)
+	merged["metadata"] = source["metadata"]
+	return merged
+}
