@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -37,6 +38,8 @@ type Options struct {
 	MutatingAdmissionPolicy bool
 	// Controllers, such as "serviceaccount" or "deployment", run in a kube-controller-manager as the Deployer.
 	Controllers []string
+	// ControllerAccounts has each controller write under its own service account instead, as in a real cluster.
+	ControllerAccounts bool
 	// Binary is the hooktrail binary that this cluster's recorder and workspaces use. The default is [Binary].
 	Binary string
 }
@@ -57,6 +60,9 @@ type Cluster struct {
 	mu       sync.Mutex
 	cleanups []func() error
 	keep     bool
+
+	readerMu sync.Mutex
+	reader   *User
 }
 
 // Start starts a cluster. The context bounds only the start; the cluster runs until [Cluster.Stop].
@@ -165,6 +171,7 @@ func (c *Cluster) startControllers(ctx context.Context) error {
 	process, err := c.Spawn(nil, manager, "--kubeconfig="+c.Deployer.Kubeconfig, "--secure-port=0",
 		"--leader-elect=false", "--root-ca-file="+rootCA,
 		"--service-account-private-key-file="+filepath.Join(certs, "sa-signer.key"),
+		"--use-service-account-credentials="+strconv.FormatBool(c.options.ControllerAccounts),
 		"--controllers="+strings.Join(c.options.Controllers, ","))
 	if err != nil || !slices.Contains(c.options.Controllers, "serviceaccount") {
 		return err

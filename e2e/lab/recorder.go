@@ -10,12 +10,17 @@ import (
 )
 
 // StartRecorder runs `hooktrail serve --local` with extra flags, and returns once the API server calls its two
-// webhooks. After stopping it, call [Cluster.SyncWebhooks] to be sure that the API server no longer does.
+// webhooks. [Cluster.StopRecorder] undoes it.
 func (c *Cluster) StartRecorder(ctx context.Context, flags ...string) (*Process, error) {
 	binary, err := c.Binary()
 	if err != nil {
 		return nil, err
 	}
+	return c.StartRecorderFrom(ctx, binary, flags...)
+}
+
+// StartRecorderFrom is [Cluster.StartRecorder] with another hooktrail binary than the cluster's.
+func (c *Cluster) StartRecorderFrom(ctx context.Context, binary string, flags ...string) (*Process, error) {
 	// A recorder that was killed leaves its configurations behind, so only newer ones count.
 	stale, err := c.recorderConfigurationVersions(ctx)
 	if err != nil {
@@ -36,6 +41,14 @@ func (c *Cluster) StartRecorder(ctx context.Context, flags ...string) (*Process,
 		return nil, err
 	}
 	return recorder, c.SyncWebhooks(ctx)
+}
+
+// StopRecorder ends a recorder, and returns once the API server no longer calls it.
+func (c *Cluster) StopRecorder(ctx context.Context, recorder *Process) error {
+	if err := recorder.Stop(); err != nil {
+		return fmt.Errorf("stopping the recorder: %w\n%s", err, recorder.Log())
+	}
+	return c.SyncWebhooks(ctx)
 }
 
 func (c *Cluster) recorderConfigurationVersions(ctx context.Context) (sets.Set[string], error) {

@@ -5,14 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	registrationv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/rand"
 	registrationclient "k8s.io/client-go/kubernetes/typed/admissionregistration/v1"
 )
 
@@ -52,30 +49,18 @@ func (c *Cluster) RemoveWebhook(ctx context.Context, name string) error {
 
 // SyncWebhooks returns once admission reflects every change made so far to mutating webhook configurations,
 // whoever made it.
-//
-// The API server learns of them through one ordered watch. So when it calls a webhook registered now, it knows all
-// the earlier ones. That webhook sorts first and denies a dry run, which keeps the probe away from the others.
 func (c *Cluster) SyncWebhooks(ctx context.Context) error {
-	name := "0-0-barrier-" + rand.String(10)
+	name := barrierName()
 	barrier := c.configuration(Webhook{
-		Name: name, Namespace: name, Resources: []string{"podtemplates"},
+		Name: name, Namespace: name, Resources: []string{barrierResource},
 		Edit: func(*unstructured.Unstructured, *admissionv1.AdmissionRequest) error {
-			return errors.New("reached " + name)
+			return errors.New("reached the barrier")
 		},
 	})
 	if _, err := c.configurations().Create(ctx, barrier, metav1.CreateOptions{}); err != nil {
 		return err
 	}
-	probe := &corev1.PodTemplate{ObjectMeta: metav1.ObjectMeta{Name: name}}
-	err := WaitFor(ctx, "the API server to load its webhooks", func(ctx context.Context) error {
-		_, err := c.Deployer.Clientset.CoreV1().PodTemplates("default").
-			Create(ctx, probe, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
-		if err != nil && strings.Contains(err.Error(), "reached "+name) {
-			return nil
-		}
-		return errors.Join(errors.New("the probe met no barrier"), err)
-	})
-	return errors.Join(err, c.configurations().Delete(ctx, name, metav1.DeleteOptions{}))
+	return errors.Join(c.awaitBarrier(ctx, name), c.configurations().Delete(ctx, name, metav1.DeleteOptions{}))
 }
 
 func (c *Cluster) configurations() registrationclient.MutatingWebhookConfigurationInterface {
@@ -84,9 +69,6 @@ func (c *Cluster) configurations() registrationclient.MutatingWebhookConfigurati
 
 // configuration starts serving the hook, and returns what registers it.
 func (c *Cluster) configuration(hook Webhook) *registrationv1.MutatingWebhookConfiguration {
-	if len(hook.Operations) == 0 {
-		hook.Operations = []registrationv1.OperationType{registrationv1.Create, registrationv1.Update}
-	}
 	webhook := registrationv1.MutatingWebhook{
 		Name:                    hook.Name + ".example.com",
 		ClientConfig:            c.hooks.serve(hook),
@@ -94,17 +76,10 @@ func (c *Cluster) configuration(hook Webhook) *registrationv1.MutatingWebhookCon
 		AdmissionReviewVersions: []string{"v1"},
 		TimeoutSeconds:          new(int32(30)),
 		ReinvocationPolicy:      new(cmp.Or(hook.Reinvocation, registrationv1.NeverReinvocationPolicy)),
-		Rules: []registrationv1.RuleWithOperations{{
-			Operations: hook.Operations,
-			Rule:       registrationv1.Rule{APIGroups: []string{"*"}, APIVersions: []string{"*"}, Resources: hook.Resources},
-		}},
+		Rules:                   []registrationv1.RuleWithOperations{rule(hook.Resources, hook.Operations...)},
 	}
 	if hook.Namespace != "" {
-		webhook.MatchConditions = []registrationv1.MatchCondition{{
-			Name: "scope",
-			Expression: fmt.Sprintf("has(request.name) && request.name == %[1]q || has(request.namespace) && request.namespace == %[1]q",
-				hook.Namespace),
-		}}
+		webhook.MatchConditions = []registrationv1.MatchCondition{scope(hook.Namespace)}
 	}
 	return &registrationv1.MutatingWebhookConfiguration{
 		ObjectMeta: metav1.ObjectMeta{Name: hook.Name},

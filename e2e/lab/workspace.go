@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 )
 
 // CLI is the name of a program that runs Terraform configurations.
@@ -46,6 +47,7 @@ type Workspace struct {
 	Env []string
 
 	cluster *Cluster
+	user    *User
 }
 
 // NewWorkspace writes a working directory and initializes it from the pinned providers.
@@ -58,7 +60,7 @@ func (c *Cluster) NewWorkspace(ctx context.Context, options WorkspaceOptions) (*
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Dir: dir, Program: program, Env: options.Env, cluster: c}
+	w := &Workspace{Dir: dir, Program: program, Env: options.Env, cluster: c, user: c.Deployer}
 	if err := w.WriteFile("main.tf", options.Config); err != nil {
 		return nil, err
 	}
@@ -79,6 +81,13 @@ func (c *Cluster) NewWorkspace(ctx context.Context, options WorkspaceOptions) (*
 		err = fmt.Errorf("%s init failed:\n%s", program, result.Output)
 	}
 	return w, err
+}
+
+// As returns the same working directory with commands that act as another user, and have env (NAME=value) added.
+func (w *Workspace) As(user *User, env ...string) *Workspace {
+	other := *w
+	other.user, other.Env = user, slices.Concat(w.Env, env)
+	return &other
 }
 
 // WriteFile writes a file below Dir, making its folders.
@@ -132,7 +141,7 @@ func (w *Workspace) Run(ctx context.Context, program string, args ...string) (Re
 
 // Command prepares a program to run in the workspace, for callers that need its input, its signals or its process.
 func (w *Workspace) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
-	cmd := command(ctx, w.cluster.Deployer, program, args...)
+	cmd := command(ctx, w.user, program, args...)
 	cmd.Dir = w.Dir
 	cmd.Env = append(cmd.Env, "CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_CLI_CONFIG_FILE="+os.DevNull)
 	for _, subcommand := range []string{"init", "validate", "plan", "apply", "destroy", "refresh", "import", "show", "output"} {
