@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// Edit is one change that a webhook makes. It holds exactly one verb. All but Stamp are idempotent, as a well-made
-// webhook is.
+// Edit is one change that a webhook makes. It holds exactly one verb. All but Stamp and Push are idempotent, as a
+// well-made webhook is.
 type Edit struct {
 	Set     Pointer `json:"set"`
 	Default Pointer `json:"default"`
@@ -23,20 +23,22 @@ type Edit struct {
 	Sort    Pointer `json:"sort"`
 	Append  Pointer `json:"append"`
 	Prepend Pointer `json:"prepend"`
+	Push    Pointer `json:"push"`
 
-	Value any     `json:"value"`
-	When  Pointer `json:"when"`
+	Value  any     `json:"value"`
+	When   Pointer `json:"when"`
+	Unless Pointer `json:"unless"`
 }
 
 func (e Edit) verbs() []Pointer {
-	return slices.DeleteFunc([]Pointer{e.Set, e.Default, e.Stamp, e.Remove, e.Prefix, e.Sort, e.Append, e.Prepend},
+	return slices.DeleteFunc([]Pointer{e.Set, e.Default, e.Stamp, e.Remove, e.Prefix, e.Sort, e.Append, e.Prepend, e.Push},
 		func(p Pointer) bool { return p == "" })
 }
 
 func validateEdits(edits []Edit) error {
 	for _, e := range edits {
 		if len(e.verbs()) != 1 {
-			return errors.New("an edit needs exactly one of set, default, stamp, remove, prefix, sort, append and prepend")
+			return errors.New("an edit needs exactly one of set, default, stamp, remove, prefix, sort, append, prepend and push")
 		}
 		if _, isText := e.Value.(string); (e.Prefix != "" || e.Sort != "") && !isText {
 			return errors.New("prefix and sort need a string as value")
@@ -46,7 +48,7 @@ func validateEdits(edits []Edit) error {
 }
 
 func (e Edit) apply(object map[string]any) error {
-	if e.When != "" && e.When.lookup(object) == nil {
+	if e.When != "" && e.When.lookup(object) == nil || e.Unless != "" && e.Unless.lookup(object) != nil {
 		return nil
 	}
 	fields, name, err := e.verbs()[0].parent(object)
@@ -76,12 +78,16 @@ func (e Edit) apply(object map[string]any) error {
 		}
 		key := fmt.Sprint(value)
 		slices.SortStableFunc(items, func(a, b any) int { return compare(child(a, key), child(b, key)) })
-	case e.Append != "", e.Prepend != "":
+	case e.Append != "", e.Prepend != "", e.Push != "":
 		items, ok := current.([]any)
 		if present && !ok {
 			return fmt.Errorf("%s is not a list", e.verbs()[0])
 		}
-		fields[name] = insertOnce(items, value, e.Prepend != "")
+		if e.Push != "" {
+			fields[name] = append(items, value)
+		} else {
+			fields[name] = insertOnce(items, value, e.Prepend != "")
+		}
 	}
 	return nil
 }

@@ -25,6 +25,19 @@ func TestParseRefusesWhatWouldGoUnchecked(t *testing.T) {
 		"steps: [{webhook: 0, edits: []}]":          "no webhook 0",
 		"object: c\nsteps: [{patch: {}, as: root}]": "patch needs a manager",
 
+		"steps: [{recorder: stopped}]":           "want down or up",
+		"steps: [{deny: null, plan: empty}]":     "exactly one of apply",
+		"steps: [{deny: true}]":                  "cannot unmarshal bool",
+		"steps: [{wait: delete}]":                "need the scenario's object",
+		"steps: [{plan: empty, as: root}]":       "want deployer, reader",
+		"steps: [{plan: empty, exit: 2}]":        "need hooktrail",
+		"steps: [{plan: empty, object: c}]":      "object needs patch",
+		"steps: [{plan: empty, subresource: s}]": "need patch",
+		"steps: [{hooktrail: [a], args: [b]}]":   "need apply or plan",
+		"steps: [{recorder: up, dry_runs: 0}]":   "need apply, plan or hooktrail",
+		"steps: [{recorder: up, as: reader}]":    "as needs apply",
+		"policies: [{}]\nsteps: [{apply: ok}]":   "needs resources and a patch",
+
 		"webhooks: [{edits: [{set: /a, remove: /b}]}]\nsteps: [{apply: ok}]":  "exactly one of set",
 		"webhooks: [{edits: [{prefix: /a, value: 1}]}]\nsteps: [{apply: ok}]": "need a string",
 	} {
@@ -41,6 +54,8 @@ func TestEditsAreIdempotent(t *testing.T) {
 		{`{set: /l/0/v, value: 1}`, `{l: [{}, {}]}`, `{l: [{v: 1}, {}]}`},
 		{`{set: /a, value: 1, when: /b}`, `{}`, `{}`},
 		{`{set: /a, value: 1, when: /b}`, `{b: false}`, `{a: 1, b: false}`},
+		{`{set: /a, value: 1, unless: /b}`, `{}`, `{a: 1}`},
+		{`{set: /a, value: 1, unless: /b}`, `{b: false}`, `{b: false}`},
 		{`{default: /a, value: 1}`, `{}`, `{a: 1}`},
 		{`{default: /a, value: 1}`, `{a: 2}`, `{a: 2}`},
 		{`{remove: /a}`, `{a: 1, b: 2}`, `{b: 2}`},
@@ -68,6 +83,15 @@ func TestStampWritesANewValueEachTime(t *testing.T) {
 			t.Fatalf("got %v (error: %v), want a new value", object, err)
 		}
 		seen[object["id"]] = true
+	}
+}
+
+func TestPushAppendsWithoutLooking(t *testing.T) {
+	object := map[string]any{}
+	for _, want := range []string{`{l: [a]}`, `{l: [a, a]}`} {
+		if err := (Edit{Push: "/l", Value: "a"}).apply(object); err != nil || !reflect.DeepEqual(object, decode[map[string]any](t, want)) {
+			t.Fatalf("got %v (error: %v), want %s", object, err, want)
+		}
 	}
 }
 

@@ -1,12 +1,13 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -30,6 +31,18 @@ type Setting struct {
 	Namespace string
 	CLI       lab.CLI
 	Provider  lab.Provider
+	// WaitLimit bounds a wait step. The default is three minutes.
+	WaitLimit time.Duration
+}
+
+// ClusterOptions describe a cluster on which every key of the format works.
+func ClusterOptions() lab.Options {
+	return lab.Options{
+		AuditPolicy:             lab.WritesAuditPolicy,
+		MutatingAdmissionPolicy: true,
+		Controllers:             []string{"serviceaccount", "serviceaccount-token", "deployment", "persistentvolume-binder", "clusterrole-aggregation"},
+		ControllerAccounts:      true,
+	}
 }
 
 // Play is one scenario in its own namespace and working directory.
@@ -38,14 +51,18 @@ type Play struct {
 	cluster   *lab.Cluster
 	namespace string
 	workspace *lab.Workspace
-	output    string
+	waitLimit time.Duration
+	// recorder is set while the play's own recorder runs.
+	recorder *lab.Process
+	denying  bool
 
 	mu sync.Mutex
 	// edits holds each webhook's present edits, which steps replace while the webhooks read them.
 	edits [][]Edit
 }
 
-// PlayFile plays one file with Terraform and provider 3, in a namespace named after it. The recorder must be running.
+// PlayFile plays one file with Terraform and provider 3, in a namespace named after it. The recorder must be running,
+// unless the scenario [Scenario.OwnsRecorder].
 func PlayFile(ctx context.Context, cluster *lab.Cluster, path string) error {
 	s, err := Load(path)
 	if err != nil {
@@ -61,12 +78,18 @@ func PlayFile(ctx context.Context, cluster *lab.Cluster, path string) error {
 // SetUp makes everything that precedes the scenario's steps. If the scenario is AppliedBeforeInstall, that includes
 // a plain apply, and the caller starts the recorder only afterwards.
 func (s *Scenario) SetUp(ctx context.Context, cluster *lab.Cluster, setting Setting) (*Play, error) {
-	p := &Play{scenario: s, cluster: cluster, namespace: setting.Namespace}
+	p := &Play{scenario: s, cluster: cluster, namespace: setting.Namespace, waitLimit: cmp.Or(setting.WaitLimit, 3*time.Minute)}
 	if err := p.createObjects(ctx); err != nil {
 		return nil, err
 	}
 	if err := p.addWebhooks(ctx); err != nil {
 		return nil, err
+	}
+	for i, policy := range s.Policies {
+		err := cluster.AddPolicy(ctx, lab.Policy{Name: p.numbered(i), Namespace: p.namespace, Resources: policy.Resources, Patch: policy.Patch})
+		if err != nil {
+			return nil, err
+		}
 	}
 	var kubectlProvider string
 	if strings.Contains(s.Terraform, "kubectl_") {
@@ -89,31 +112,13 @@ func (s *Scenario) SetUp(ctx context.Context, cluster *lab.Cluster, setting Sett
 	return p, nil
 }
 
-func (p *Play) createObjects(ctx context.Context) error {
-	if !p.scenario.CreatesNamespace {
-		if err := p.cluster.CreateNamespace(ctx, p.namespace); err != nil {
-			return err
-		}
-	}
-	for _, object := range p.scenario.Existing {
-		manifest, err := json.Marshal(object)
-		if err != nil {
-			return err
-		}
-		if _, err := p.cluster.Person.KubectlWithInput(ctx, string(manifest), "-n", p.namespace, "create", "-f", "-"); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (p *Play) addWebhooks(ctx context.Context) error {
 	for i, hook := range p.scenario.Webhooks {
 		p.mu.Lock()
 		p.edits = append(p.edits, hook.Edits)
 		p.mu.Unlock()
 		err := p.cluster.AddWebhook(ctx, lab.Webhook{
-			Name:         p.webhookName(i),
+			Name:         p.numbered(i),
 			Namespace:    p.namespace,
 			Resources:    hook.Resources,
 			Operations:   hook.Operations,
@@ -130,7 +135,11 @@ func (p *Play) addWebhooks(ctx context.Context) error {
 	return nil
 }
 
-func (p *Play) webhookName(i int) string { return fmt.Sprintf("%s-%d", p.namespace, i) }
+// expand puts the namespace in the place of $ns.
+func (p *Play) expand(text string) string { return strings.ReplaceAll(text, "$ns", p.namespace) }
+
+// numbered names the scenario's webhook or policy with that index.
+func (p *Play) numbered(i int) string { return fmt.Sprintf("%s-%d", p.namespace, i) }
 
 func (p *Play) mutate(webhook int, object map[string]any) error {
 	p.mu.Lock()
@@ -143,18 +152,32 @@ func (p *Play) mutate(webhook int, object map[string]any) error {
 	return nil
 }
 
-// Run takes the steps in order, and returns the first that falls short. It then removes the scenario's webhooks,
-// whose match conditions would slow every later write.
+// Run takes the steps in order, and returns the first that falls short. It then removes the scenario's webhooks and
+// policies, whose match conditions would slow every later write, and stops its own recorder.
 func (p *Play) Run(ctx context.Context) error {
-	var errs []error
-	for i, step := range p.scenario.Steps {
-		if err := p.step(ctx, step); err != nil {
-			errs = append(errs, fmt.Errorf("step %d: %w", i+1, err))
-			break
-		}
-	}
+	errs := []error{p.takeSteps(ctx), p.stopRecorder(ctx)}
 	for i := range p.scenario.Webhooks {
-		errs = append(errs, p.cluster.RemoveWebhook(ctx, p.webhookName(i)))
+		errs = append(errs, p.cluster.RemoveWebhook(ctx, p.numbered(i)))
+	}
+	for i := range p.scenario.Policies {
+		errs = append(errs, p.cluster.RemovePolicy(ctx, p.numbered(i)))
+	}
+	if p.denying {
+		errs = append(errs, p.cluster.Deny(ctx, p.namespace, ""))
 	}
 	return errors.Join(errs...)
+}
+
+func (p *Play) takeSteps(ctx context.Context) error {
+	if p.scenario.OwnsRecorder() {
+		if err := p.startRecorder(ctx); err != nil {
+			return err
+		}
+	}
+	for i, step := range p.scenario.Steps {
+		if err := p.step(ctx, step); err != nil {
+			return fmt.Errorf("step %d: %w", i+1, err)
+		}
+	}
+	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,7 +21,10 @@ type Scenario struct {
 	About     string    `json:"about"`
 	Terraform string    `json:"terraform"`
 	Webhooks  []Webhook `json:"webhooks"`
-	// Object is what patch and live steps address, in kubectl's form. $ns stands for the namespace.
+	Policies  []Policy  `json:"policies"`
+	// RecorderPolicy is the content of the file for `hooktrail serve --policy`.
+	RecorderPolicy map[string]any `json:"recorder_policy"`
+	// Object is what patch, live and wait steps address, in kubectl's form. $ns stands for the namespace.
 	Object               string           `json:"object"`
 	Existing             []map[string]any `json:"existing"`
 	CreatesNamespace     bool             `json:"creates_namespace"`
@@ -38,24 +40,67 @@ type Webhook struct {
 	Edits        []Edit                                `json:"edits"`
 }
 
-// Step holds exactly one of Apply, Plan, Patch, Live and Webhook.
+// Policy is a MutatingAdmissionPolicy.
+type Policy struct {
+	Resources []string `json:"resources"`
+	// Patch is a CEL expression that gives a list of JSONPatch.
+	Patch string `json:"patch"`
+}
+
+// Step holds exactly one of Apply, Plan, Hooktrail, Patch, Live, Wait, Webhook, Deny and Recorder.
 type Step struct {
 	Apply string              `json:"apply"`
 	Plan  string              `json:"plan"`
 	V     *intstr.IntOrString `json:"v"`
 	Stock bool                `json:"stock"`
-	Shows string              `json:"shows"`
-	Hides string              `json:"hides"`
+	Args  []string            `json:"args"`
 
-	Patch   any    `json:"patch"`
-	Type    string `json:"type"`
-	As      string `json:"as"`
-	Manager string `json:"manager"`
+	Hooktrail []string `json:"hooktrail"`
+	Exit      int      `json:"exit"`
+	Save      string   `json:"save"`
+
+	// These go with Apply, Plan and Hooktrail. As also goes with Patch.
+	As      string            `json:"as"`
+	Env     map[string]string `json:"env"`
+	Shows   string            `json:"shows"`
+	Hides   string            `json:"hides"`
+	DryRuns *int              `json:"dry_runs"`
+	Writes  *int              `json:"writes"`
+
+	Patch       any    `json:"patch"`
+	Type        string `json:"type"`
+	Manager     string `json:"manager"`
+	Subresource string `json:"subresource"`
 
 	Live map[Pointer]any `json:"live"`
+	Wait string          `json:"wait"`
+	// Object takes the place of the scenario's in this step.
+	Object string `json:"object"`
 
 	Webhook *int   `json:"webhook"`
 	Edits   []Edit `json:"edits"`
+
+	Deny     Denial `json:"deny"`
+	Recorder string `json:"recorder"`
+}
+
+// Denial is the value of a deny step. It tells `deny: null`, which lifts the denial, from a step without that key.
+type Denial struct {
+	Given bool
+	// Condition is a CEL expression, or empty for null.
+	Condition string
+}
+
+// UnmarshalJSON accepts a string or null.
+func (d *Denial) UnmarshalJSON(text []byte) error {
+	d.Given = true
+	return json.UnmarshalCaseSensitivePreserveInts(text, &d.Condition)
+}
+
+// OwnsRecorder reports whether the scenario stops the recorder or gives it a policy. Its play then starts and stops
+// a recorder itself, so no other recorder or play may use the cluster meanwhile.
+func (s *Scenario) OwnsRecorder() bool {
+	return s.RecorderPolicy != nil || slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Recorder != "" })
 }
 
 // Name returns the name of the scenario in a file.
@@ -89,50 +134,4 @@ func Parse(content []byte) (*Scenario, error) {
 		return nil, err
 	}
 	return &s, nil
-}
-
-func (s *Scenario) validate() error {
-	if s.About == "" || s.Terraform == "" || len(s.Steps) == 0 {
-		return errors.New("a scenario needs about, terraform and steps")
-	}
-	for i, hook := range s.Webhooks {
-		if err := validateEdits(hook.Edits); err != nil {
-			return fmt.Errorf("webhook %d: %w", i, err)
-		}
-	}
-	for i, step := range s.Steps {
-		if err := s.validateStep(step); err != nil {
-			return fmt.Errorf("step %d: %w", i+1, err)
-		}
-	}
-	return nil
-}
-
-func (s *Scenario) validateStep(step Step) error {
-	switch {
-	case count(step.Apply != "", step.Plan != "", step.Patch != nil, len(step.Live) > 0, step.Webhook != nil) != 1:
-		return errors.New("want exactly one of apply, plan, patch, live and webhook")
-	case !slices.Contains([]string{"", "ok", "fails"}, step.Apply):
-		return fmt.Errorf("apply is %q, want ok or fails", step.Apply)
-	case !slices.Contains([]string{"", "empty", "changes"}, step.Plan):
-		return fmt.Errorf("plan is %q, want empty or changes", step.Plan)
-	case (step.Patch != nil || step.Live != nil) && s.Object == "":
-		return errors.New("patch and live need the scenario's object")
-	case step.Patch != nil && (writers[step.As] == nil || step.Manager == ""):
-		return errors.New("patch needs a manager, and as: person, controller, pipeline or deployer")
-	case step.Webhook != nil && (*step.Webhook < 0 || *step.Webhook >= len(s.Webhooks)):
-		return fmt.Errorf("there is no webhook %d", *step.Webhook)
-	case step.Webhook == nil && step.Edits != nil:
-		return errors.New("edits need a webhook")
-	}
-	for _, pattern := range []string{step.Shows, step.Hides} {
-		if _, err := regexp.Compile(pattern); err != nil {
-			return err
-		}
-	}
-	return validateEdits(step.Edits)
-}
-
-func count(conditions ...bool) int {
-	return len(slices.DeleteFunc(conditions, func(holds bool) bool { return !holds }))
 }

@@ -2,10 +2,10 @@ package scenario_test
 
 import (
 	"flag"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
@@ -27,94 +27,93 @@ var combinations = []combination{
 	{cli: lab.Terraform, provider: lab.Provider3},
 	{cli: lab.OpenTofu, provider: lab.Provider3, sample: []string{
 		"drift-over-injected", "manifest-sidecar", "meta-injected-keys", "provider-chained-version", "spec-sidecar-first",
+		"update-injector-upgraded", "update-keeps-last-label", "zero-label",
 	}},
 	{cli: lab.Terraform, provider: lab.Provider2, sample: []string{
 		"drift-in-injected-list", "manifest-list-append", "meta-create-only", "provider-shared-manager", "spec-sidecar",
+		"update-no-added-flags", "update-keeps-beside-removal", "zero-immutable-claim",
 	}},
 	{cli: lab.OpenTofu, provider: lab.Provider2, sample: []string{"drift-label-by-person"}},
 }
 
+// These scenarios must also pass in a cluster that has no recorder. The second list is played only with -all.
+var (
+	sampleWithoutRecorder = []string{
+		"drift-in-injected-list", "drift-over-injected", "drift-under-rewrite", "manifest-list-reordered",
+		"manifest-sidecar", "meta-create-only", "meta-new-value-each-write", "provider-shared-manager",
+		"server-token-volume", "spec-field-removed", "spec-secret-key", "spec-sidecar-first",
+	}
+	restWithoutRecorder = []string{
+		"drift-by-controller", "drift-by-script", "drift-container-by-controller", "drift-key-adopted",
+		"drift-key-adopted-same-value", "drift-label-by-person", "manifest-finalizer", "manifest-free-form",
+		"manifest-list-append", "manifest-map-defaults", "manifest-value-rewritten", "meta-first-annotation",
+		"meta-injected-keys", "meta-pod-template", "meta-second-round", "meta-value-rewritten",
+		"meta-whole-map-replaced", "provider-chained-version", "provider-resource-version",
+		"provider-token-without-account", "server-quantity-respelled", "server-string-data", "spec-image-mirror",
+		"spec-load-balancer-class", "spec-managed-platform", "spec-sidecar",
+	}
+)
+
+// TestScenarios plays in three phases on one cluster, since a recorder serves all of it.
 func TestScenarios(t *testing.T) {
 	scenarios := load(t)
-	cluster := lab.StartForTest(t, lab.Options{Controllers: []string{"serviceaccount", "serviceaccount-token", "deployment", "persistentvolume-binder"}})
+	named := slices.Concat(sampleWithoutRecorder, restWithoutRecorder)
 	for _, c := range combinations {
-		for _, name := range c.sample {
-			if scenarios[name] == nil {
-				t.Errorf("the sample names %s, which is not in testdata", name)
-			}
+		named = append(named, c.sample...)
+	}
+	for _, name := range named {
+		if scenarios[name] == nil {
+			t.Fatalf("a sample names %s, which is not in testdata", name)
 		}
-		label := string(c.cli) + "-" + string(c.provider)
-		for name, s := range scenarios {
-			if *all || c.sample == nil || slices.Contains(c.sample, name) {
-				t.Run(label+"/"+name, func(t *testing.T) {
-					play(t, cluster, s, scenario.Setting{Namespace: name + "-" + label, CLI: c.cli, Provider: c.provider})
-				})
+	}
+	cluster := lab.StartForTest(t, scenario.ClusterOptions())
+	playCombinations := func(ownRecorder bool) {
+		for _, c := range combinations {
+			label := string(c.cli) + "-" + string(c.provider)
+			for _, name := range slices.Sorted(maps.Keys(scenarios)) {
+				if s := scenarios[name]; s.OwnsRecorder() == ownRecorder && (*all || c.sample == nil || slices.Contains(c.sample, name)) {
+					t.Run(label+"/"+name, func(t *testing.T) {
+						play(t, cluster, s, scenario.Setting{Namespace: name + "-" + label, CLI: c.cli, Provider: c.provider})
+					})
+				}
 			}
 		}
 	}
-	// Every subtest now waits in t.Parallel, and goes on when this function returns.
+
+	t.Run("no-recorder", func(t *testing.T) {
+		names := sampleWithoutRecorder
+		if *all {
+			names = slices.Concat(names, restWithoutRecorder)
+		}
+		for _, name := range names {
+			t.Run(name, func(t *testing.T) {
+				play(t, cluster, scenarios[name], scenario.Setting{Namespace: name + "-no-recorder"})
+			})
+		}
+	})
+	playCombinations(true)
+	playCombinations(false)
+	// The last phase's subtests now wait in t.Parallel, and go on when this function returns.
 	if _, err := cluster.StartRecorder(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 }
 
-// play calls t.Parallel at the point from which the scenario needs the recorder.
+// play calls t.Parallel at the point from which the scenario needs the shared recorder. One with its own plays alone.
 func play(t *testing.T, cluster *lab.Cluster, s *scenario.Scenario, setting scenario.Setting) {
 	t.Helper()
-	if !s.AppliedBeforeInstall {
+	if !s.OwnsRecorder() && !s.AppliedBeforeInstall {
 		t.Parallel()
 	}
 	p, err := s.SetUp(t.Context(), cluster, setting)
 	if err != nil {
 		t.Fatalf("%s\nset-up: %v", s.About, err)
 	}
-	if s.AppliedBeforeInstall {
+	if !s.OwnsRecorder() && s.AppliedBeforeInstall {
 		t.Parallel()
 	}
 	if err := p.Run(t.Context()); err != nil {
 		t.Fatalf("%s\n%v", s.About, err)
-	}
-}
-
-func TestPlayerReportsEachKindOfShortfall(t *testing.T) {
-	const head = `
-about: A label is injected.
-object: configmap/app
-webhooks: [{resources: [configmaps], edits: [{set: /metadata/labels/injected, value: 'one'}]}]
-terraform: |
-  resource "kubernetes_config_map_v1" "app" {
-    metadata {
-      name      = "app"
-      namespace = var.ns
-    }
-  }
-steps: `
-	cluster := lab.StartForTest(t, lab.Options{})
-	for name, test := range map[string]struct{ steps, want string }{
-		"apply": {`[{apply: fails, stock: true}]`, "step 1: apply: want fails, got ok"},
-		"plan":  {`[{plan: empty, stock: true}]`, "step 1: plan: want empty, got changes"},
-		"shows": {`[{plan: changes, stock: true, shows: injected}]`, "step 1: the output lacks /injected/"},
-		"hides": {`[{plan: changes, stock: true, hides: 'create.*app'}]`, "step 1: the output holds /create.*app/"},
-		"patch": {`[{patch: {}, as: person, manager: kubectl-edit}]`, `configmaps "app" not found`},
-		"live": {
-			`[{webhook: 0, edits: [{set: /data/n, value: two}]}, {apply: ok, stock: true}, {live: {/data/n: one}}]`,
-			`step 3: live /data/n: want "one", got "two"`,
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			s, err := scenario.Parse([]byte(head + test.steps))
-			if err != nil {
-				t.Fatal(err)
-			}
-			p, err := s.SetUp(t.Context(), cluster, scenario.Setting{Namespace: name})
-			if err != nil {
-				t.Fatal(err)
-			}
-			if err := p.Run(t.Context()); err == nil || !strings.Contains(err.Error(), test.want) {
-				t.Errorf("got %v, want %q", err, test.want)
-			}
-		})
 	}
 }
 

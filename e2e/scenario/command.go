@@ -1,0 +1,103 @@
+package scenario
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/hooktrail/hooktrail/e2e/lab"
+)
+
+// gaveUp is what the relay says when it passes a resource through unfiltered. No scenario expects that.
+const gaveUp = "could not filter"
+
+// command takes an apply, plan or hooktrail step.
+func (p *Play) command(ctx context.Context, step Step) error {
+	user, err := users[cmp.Or(step.As, "deployer")](p.cluster, ctx)
+	if err != nil {
+		return err
+	}
+	var env []string
+	for name, value := range step.Env {
+		env = append(env, name+"="+value)
+	}
+	var result lab.Result
+	run := func() (err error) {
+		result, err = p.execute(ctx, p.workspace.As(user, env...), step)
+		return err
+	}
+	var sent lab.Writes
+	if step.DryRuns != nil || step.Writes != nil {
+		sent, err = p.cluster.WritesDuring(user, p.namespace, run)
+	} else {
+		err = run()
+	}
+	if err != nil {
+		return err
+	}
+	err = errors.Join(step.checkStatus(result.ExitCode), step.checkOutput(result.Output),
+		checkCount("dry_runs", step.DryRuns, sent.DryRuns), checkCount("writes", step.Writes, sent.Real))
+	if err != nil {
+		return fmt.Errorf("%w:\n%s", err, result.Output)
+	}
+	if step.Save != "" {
+		return p.workspace.WriteFile(step.Save, result.Stdout)
+	}
+	return nil
+}
+
+func (p *Play) execute(ctx context.Context, workspace *lab.Workspace, step Step) (lab.Result, error) {
+	run := workspace.Wrapped
+	if step.Stock {
+		run = workspace.Plain
+	}
+	switch {
+	case step.Apply != "":
+		return run(ctx, append([]string{"apply", "-auto-approve"}, step.Args...)...)
+	case step.Plan != "":
+		return run(ctx, append([]string{"plan", "-detailed-exitcode"}, step.Args...)...)
+	}
+	var args []string
+	for _, arg := range step.Hooktrail {
+		args = append(args, p.expand(arg))
+	}
+	return workspace.Hooktrail(ctx, args...)
+}
+
+func (step Step) checkStatus(status int) error {
+	describe := func(status int) string { return fmt.Sprint("exit status ", status) }
+	key, want, got := "hooktrail", describe(step.Exit), ""
+	switch {
+	case step.Apply != "":
+		key, want, got = "apply", step.Apply, map[int]string{0: "ok", 1: "fails"}[status]
+	case step.Plan != "":
+		key, want, got = "plan", step.Plan, map[int]string{0: "empty", 2: "changes"}[status]
+	}
+	if got = cmp.Or(got, describe(status)); got != want {
+		return fmt.Errorf("%s: want %s, got %s", key, want, got)
+	}
+	return nil
+}
+
+func (step Step) checkOutput(output string) error {
+	matches := func(pattern string) bool { return regexp.MustCompile("(?s)" + pattern).MatchString(output) }
+	switch {
+	case strings.Contains(output, gaveUp):
+		return errors.New("hooktrail gave up on a resource")
+	case step.Shows != "" && !matches(step.Shows):
+		return fmt.Errorf("the output lacks /%s/", step.Shows)
+	case step.Hides != "" && matches(step.Hides):
+		return fmt.Errorf("the output holds /%s/", step.Hides)
+	}
+	return nil
+}
+
+func checkCount(key string, want *int, requests []string) error {
+	if want != nil && *want != len(requests) {
+		return fmt.Errorf("%s: want %d, got %d %q", key, *want, len(requests), requests)
+	}
+	return nil
+}
