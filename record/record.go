@@ -23,7 +23,8 @@ const Version = 1
 type Mark string
 
 const (
-	// MarkRelay says that the writer is Terraform and honours records.
+	// MarkRelay says that the writer is Terraform, honours records and means every
+	// value as it is. If it submits a valid record, stored entries that this lacks are dropped.
 	MarkRelay Mark = "hooktrail/relay"
 	// MarkForget asks to keep only the entries that the submitted record has.
 	MarkForget Mark = "hooktrail/forget"

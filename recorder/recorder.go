@@ -52,6 +52,9 @@ type Write struct {
 	Subresource string
 	// Mark is what the client put in metadata.selfLink.
 	Mark record.Mark
+	// SubmittedRecord is the record annotation as the client sent it, before webhooks
+	// or a first round of the recorder changed it. If it is nil, Admitted's is used.
+	SubmittedRecord *string
 	// Key is the one that was given to [Snapshot].
 	Key []byte
 }
@@ -66,6 +69,9 @@ type Result struct {
 	Omitted int
 	// Withheld is true if the record was left as it is for plain Terraform's sake.
 	Withheld bool
+	// RelayChanged is true if the write is an update with [record.MarkRelay] that changes
+	// something that a record can describe.
+	RelayChanged bool
 	// Refused is true if the writer asked to adopt entries and may not.
 	Refused bool
 	// Damaged says why the stored record was not carried over, if it was unreadable.
@@ -80,7 +86,8 @@ type Result struct {
 var ErrNoMetadata = errors.New("the object has no kind or no metadata")
 
 // Record returns the record that the admitted object should carry. A submitted
-// record counts for nothing unless the write is marked to forget or adopt.
+// record counts only on a marked write. It can add entries with [record.MarkAdopt],
+// and drop stored ones with [record.MarkForget] or [record.MarkRelay].
 func (r *Recorder) Record(w Write) (Result, error) {
 	subject := record.SubjectOf(w.Admitted)
 	if _, hasMetadata := w.Admitted["metadata"].(map[string]any); !hasMetadata || subject.Kind == "" {
@@ -109,8 +116,10 @@ func (r *Recorder) Record(w Write) (Result, error) {
 		}
 	}
 	switch w.Mark {
+	case record.MarkRelay:
+		stored.Entries = withoutTakenOver(stored.Entries, w)
 	case record.MarkForget:
-		if stored.Entries = forget(stored.Entries, w, subject); len(stored.Entries) == 0 {
+		if stored.Entries = forget(stored.Entries, w.submitted()); len(stored.Entries) == 0 {
 			return result, nil
 		}
 	case record.MarkAdopt:
@@ -118,7 +127,9 @@ func (r *Recorder) Record(w Write) (Result, error) {
 			stored.Entries = slices.Concat(stored.Entries, adopted(w, next.Object))
 		}
 	}
-	next.Entries, result.Injected = r.runStages(w, who, next.Object, stored.Entries)
+	old, admitted := Snapshot(w.Old, w.Key), Snapshot(w.Admitted, w.Key)
+	next.Entries, result.Injected = r.runStages(w, who, next.Object, stored.Entries, old, admitted)
+	result.RelayChanged = w.Mark == record.MarkRelay && w.Old != nil && !same(old, admitted)
 
 	adopting := w.Mark == record.MarkAdopt && !result.Refused
 	storage := r.storage(w, who, subject, stored.Version != 0 || adopting)

@@ -10,9 +10,11 @@ import (
 
 // runStages takes the stored entries through the write's stages. It returns the
 // entries that describe the admitted object, and those that this write brought.
-func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored []record.Entry) (entries, injected []record.Entry) {
-	object := w.Admitted
-	old, submitted, admitted := Snapshot(w.Old, w.Key), w.Snapshot, Snapshot(object, w.Key)
+// old and admitted are the [Snapshot] of those two objects.
+func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored []record.Entry,
+	old, admitted map[string]any,
+) (entries, injected []record.Entry) {
+	object, submitted := w.Admitted, w.Snapshot
 	if submitted == nil {
 		submitted = admitted
 	}
@@ -45,7 +47,7 @@ func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored
 	case !who.isTerraform:
 		root, _ = track(r.otherWriter(w, who, subject, old, sent), old, sent)
 	case len(stored) > 0:
-		root, _ = track(terraform{typed: !who.applies, old: old, root: root}, old, sent)
+		root, _ = track(terraform{lossy: !who.applies && w.Mark != record.MarkRelay, old: old, root: root}, old, sent)
 	}
 	if who.inManagedFields {
 		root, _ = track(admission{evidence: record.Inferred}, sent, submitted)

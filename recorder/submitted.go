@@ -6,10 +6,37 @@ import (
 	"github.com/hooktrail/hooktrail/record"
 )
 
+// submittedText returns the record annotation as the client sent it.
+func (w Write) submittedText() string {
+	if w.SubmittedRecord != nil {
+		return *w.SubmittedRecord
+	}
+	return record.Text(w.Admitted)
+}
+
+// submitted returns the record that the client sent, or the zero value if it sent
+// no valid one about this object.
+func (w Write) submitted() record.Record {
+	r, _ := record.DecodeFor(record.SubjectOf(w.Admitted), w.submittedText())
+	return r
+}
+
+// withoutTakenOver drops the entries that the relay left out of its record, which it
+// does when the configuration sets an injected field to the value that it has. A
+// missing or unreadable record drops nothing.
+func withoutTakenOver(stored []record.Entry, w Write) []record.Entry {
+	if w.submittedText() == record.Text(w.Old) {
+		return stored
+	}
+	if submitted := w.submitted(); submitted.Version != 0 {
+		return forget(stored, submitted)
+	}
+	return stored
+}
+
 // forget returns the stored entries that the submitted record still has.
 // Anybody may ask: fewer entries hide less.
-func forget(stored []record.Entry, w Write, subject record.Subject) []record.Entry {
-	submitted, _ := record.DecodeFor(subject, record.Text(w.Admitted))
+func forget(stored []record.Entry, submitted record.Record) []record.Entry {
 	wanted := map[string]bool{}
 	for _, e := range submitted.Entries {
 		wanted[e.ID()] = true
@@ -37,10 +64,9 @@ func listOf(e record.Entry) string {
 // adopted returns the submitted record's entries as inferred ones. They are
 // checked against the object like stored ones.
 func adopted(w Write, subject record.Subject) []record.Entry {
-	submitted, _ := record.DecodeFor(record.SubjectOf(w.Admitted), record.Text(w.Admitted))
 	stored, _ := record.DecodeFor(record.SubjectOf(w.Admitted), record.Text(w.Old))
 	var entries []record.Entry
-	for _, e := range submitted.Entries {
+	for _, e := range w.submitted().Entries {
 		if slices.ContainsFunc(stored.Entries, func(old record.Entry) bool { return old.ID() == e.ID() }) {
 			continue
 		}

@@ -10,7 +10,9 @@ import (
 // Terraform's, with one exception: a typed resource cannot send an injected value
 // back exactly as it was, and that must not count as taking it over.
 type terraform struct {
-	typed bool
+	// lossy is true if the write went through a typed resource's schema. One with
+	// [record.MarkRelay] did not: every value in it is meant as it is.
+	lossy bool
 	old   map[string]any
 	root  *node
 }
@@ -22,7 +24,7 @@ func (terraform) causesDrift() bool { return false }
 func (t terraform) attribute(c change) (record.Entry, bool) {
 	field := c.path.Last().Field
 	switch {
-	case !t.typed || c.after == nil:
+	case !t.lossy || c.after == nil:
 		return record.Entry{}, false
 	case c.existing != nil:
 		return c.existing.Entry, c.existing.Op == record.Added && isRoundTrip(field, c.before, c.after)

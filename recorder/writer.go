@@ -26,11 +26,15 @@ type writer struct {
 
 func (r *Recorder) identify(w Write, unlistedManager string) writer {
 	who := writer{all: ownership.Managers(w.Admitted), before: ownership.Managers(w.Old), unlistedManager: unlistedManager}
-	if w.Mark == record.MarkRelay {
+	appliedByWriter := func(m ownership.Manager) bool { return m.Name == w.FieldManager && m.Applied }
+	switch {
+	case w.Mark != record.MarkRelay:
+	case !slices.Contains(r.policy.Managers, w.FieldManager):
+		who.unlistedManager = w.FieldManager
+	case slices.ContainsFunc(who.all, appliedByWriter):
+		// The apply has gone back to a listed manager. A typed update says nothing about that:
+		// a kubernetes_labels on the same object may have a manager of its own.
 		who.unlistedManager = ""
-		if !slices.Contains(r.policy.Managers, w.FieldManager) {
-			who.unlistedManager = w.FieldManager
-		}
 	}
 	for _, m := range who.all {
 		if r.isTerraform(who, m.Name) && m.Subresource == "" {
@@ -41,12 +45,12 @@ func (r *Recorder) identify(w Write, unlistedManager string) writer {
 		return who
 	}
 
-	// Typed resources name no manager in the request, so their writes show only in managedFields.
+	// A typed resource names no manager in a request of its own, so that shows only in managedFields.
 	var own []ownership.Manager
 	for _, m := range who.terraform {
 		if m.Name == w.FieldManager || w.FieldManager == "" && !m.Applied {
 			own = append(own, m)
-			who.inManagedFields = who.inManagedFields || wasUpdated(m, who.before)
+			who.inManagedFields = who.inManagedFields || wasUpdated(m, who.before, w.Mark == record.MarkRelay && w.FieldManager != "")
 		}
 	}
 	who.applies = w.FieldManager != "" && (len(own) == 0 || slices.ContainsFunc(own, func(m ownership.Manager) bool { return m.Applied }))
@@ -62,12 +66,14 @@ func (r *Recorder) isTerraform(who writer, manager string) bool {
 }
 
 // wasUpdated reports whether this write made the entry, moved its time or gave it
-// fields. Losing fields is no sign: other writers take them.
-func wasUpdated(m ownership.Manager, before []ownership.Manager) bool {
+// fields. Other writers take fields away, so losing some counts only if the write
+// is known to be this manager's.
+func wasUpdated(m ownership.Manager, before []ownership.Manager, isWriter bool) bool {
 	i := slices.IndexFunc(before, func(old ownership.Manager) bool {
 		return old.Name == m.Name && old.Applied == m.Applied && old.Subresource == m.Subresource
 	})
-	return i < 0 || cmp.Less(before[i].Time, m.Time) || gained(before[i].Fields, m.Fields)
+	return i < 0 || cmp.Less(before[i].Time, m.Time) || gained(before[i].Fields, m.Fields) ||
+		isWriter && gained(m.Fields, before[i].Fields)
 }
 
 func gained(before, after map[string]any) bool {

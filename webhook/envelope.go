@@ -44,6 +44,19 @@ type envelope struct {
 	Mark    record.Mark `json:"mark,omitempty"`
 	// SubmittedRecord digests the record that the client sent, which tells it from that of a first round.
 	SubmittedRecord string `json:"record"`
+	// SubmittedText is that record, if the write is marked and it is not the stored one.
+	// A webhook may replace all annotations, and a first round replaces the record.
+	SubmittedText string `json:"text,omitempty"`
+}
+
+// submittedRecord returns the record annotation that the client sent, or nil if the envelope cannot tell.
+func (e envelope) submittedRecord(stored string) *string {
+	for _, text := range []string{e.SubmittedText, stored} {
+		if record.Sum(text) == e.SubmittedRecord {
+			return &text
+		}
+	}
+	return nil
 }
 
 // binding names one attempt at one write. A snapshot opens for no other.

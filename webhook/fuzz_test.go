@@ -15,7 +15,7 @@ import (
 	"github.com/hooktrail/hooktrail/recorder"
 )
 
-// FuzzOpen feeds the decoder a client's selfLink, and then the same bytes as if a replica had sealed them.
+// FuzzOpen feeds the decoder a client's selfLink, and then the same bytes as if a replica had encrypted them.
 func FuzzOpen(f *testing.F) {
 	now, boundTo := time.Unix(100, 0), []byte("write")
 	foreign, err := encrypt(otherKey, boundTo, envelope{TakenAt: 100}, map[string]any{})
@@ -35,20 +35,20 @@ func FuzzOpen(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if _, err := decrypt(keys, boundTo, text, now); err == nil {
-			t.Fatal("a text that the key did not seal opens")
+			t.Fatal("a text that the key did not encrypt opens")
 		}
 		first, err := decrypt(keys, boundTo, snapshotPrefix+base64.RawURLEncoding.EncodeToString(aead.Seal(salt, nil, []byte(text), boundTo)), now)
 		if err != nil {
 			return
 		}
-		resealed, err := encrypt(testKey, boundTo, first.envelope, first.Snapshot.fields)
+		again, err := encrypt(testKey, boundTo, first.envelope, first.Snapshot.fields)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if len(resealed) > maxSnapshot {
+		if len(again) > maxSnapshot {
 			return
 		}
-		second, err := decrypt(keys, boundTo, resealed, now)
+		second, err := decrypt(keys, boundTo, again, now)
 		if err != nil || second.envelope != first.envelope || record.Sum(second.Snapshot.fields) != record.Sum(first.Snapshot.fields) {
 			t.Fatalf("%+v came back as %+v, %v", first, second, err)
 		}

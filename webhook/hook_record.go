@@ -46,8 +46,9 @@ func (h *recordHook) admit(body []byte) (answer, outcome, error) {
 	a.patch = append(setRecord(object, result.Annotation), ownRecordKey(object, result.ClaimIn)...)
 	// A snapshot that stays lets a second round work the record out afresh, and storage wipes it.
 	// But a dry run would return it, and it would make a write that changes nothing look like a change.
-	// A marked dry run is our own, and needs its mark in the second round.
-	if r.DryRun && write.Mark == "" || result.Annotation == stored {
+	// A marked dry run is our own, and needs its mark in the second round. So does an update by
+	// the relay, which would otherwise be taken for plain Terraform's.
+	if r.DryRun && write.Mark == "" || result.Annotation == stored && !result.RelayChanged {
 		a.patch = append(a.patch, setSelfLink(object, "")...)
 	}
 	switch {
@@ -79,6 +80,9 @@ func (h *recordHook) writeOf(r *request[tree, tree]) (write recorder.Write, seco
 		return write, false
 	}
 	write.Snapshot, write.Mark, write.Key = snapshot.Snapshot.fields, snapshot.Mark, snapshot.key
+	if write.Mark != "" {
+		write.SubmittedRecord = snapshot.submittedRecord(record.Text(old))
+	}
 	// The snapshot has been read, and would take from the record's room although it is never stored.
 	write.Size -= len(selfLink)
 	text := record.Text(object)

@@ -23,10 +23,14 @@ func (h *snapshotHook) admit(body []byte) (answer, outcome, error) {
 		return answer{}, "", err
 	}
 	object, old, key := r.Object.fields, &r.OldObject.Metadata, h.keyring.keys()[0]
+	submitted := record.Text(object)
 	contents := envelope{
 		TakenAt:         time.Now().Unix(),
 		Mark:            plainMark(metadataText(object, "selfLink")),
-		SubmittedRecord: record.Sum(record.Text(object)),
+		SubmittedRecord: record.Sum(submitted),
+	}
+	if stored := old.Annotations.Record; contents.Mark != "" && len(submitted) <= record.MaxSize && (stored == nil || *stored != submitted) {
+		contents.SubmittedText = submitted
 	}
 	encrypted, err := encrypt(key, binding(&r.header, old.UID, old.ResourceVersion), contents, recorder.Snapshot(object, key))
 	if err != nil {
