@@ -1,0 +1,65 @@
+package settings
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+)
+
+// load has client-go merge a source. With nothing set, that falls back on a pod's service account.
+func (s Settings) load(src source) (*rest.Config, error) {
+	rules := &clientcmd.ClientConfigLoadingRules{Precedence: src.kubeconfigs}
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &src.overrides).ClientConfig()
+	switch {
+	case clientcmd.IsEmptyConfig(err):
+		return nil, errors.New("the provider's settings name no cluster")
+	case err != nil:
+		return nil, errInvalid
+	case config.ExecProvider != nil:
+		err = s.adaptExec(config)
+	case config.AuthProvider != nil:
+		err = s.adaptAuthProvider(config)
+	}
+	return config, err
+}
+
+// existing returns the paths as the provider would open them, or an error if one leads nowhere.
+func (s Settings) existing(paths []string) ([]string, error) {
+	var found []string
+	for _, path := range paths {
+		if below, inHome := strings.CutPrefix(path, "~"); inHome {
+			home, err := homeDir()
+			if err != nil || below != "" && below[0] != '/' && below[0] != '\\' {
+				return nil, errors.New("the ~ in a kubeconfig's path cannot be expanded")
+			}
+			path = filepath.Join(home, below)
+		}
+		if _, err := os.Stat(s.inDir(path)); err != nil || path == "" {
+			return nil, errors.New("a kubeconfig in the provider's settings does not exist")
+		}
+		found = append(found, s.inDir(path))
+	}
+	return found, nil
+}
+
+// homeDir prefers HOME on Windows too, as the provider does.
+func homeDir() (string, error) {
+	if home := os.Getenv("HOME"); home != "" {
+		return home, nil
+	}
+	return os.UserHomeDir()
+}
+
+// inDir does not clean the path, since ".." after a symbolic link is for the system to follow.
+func (s Settings) inDir(path string) string {
+	if filepath.IsAbs(path) || s.inOwnDir() {
+		return path
+	}
+	return s.Dir + string(filepath.Separator) + path
+}
+
+func (s Settings) inOwnDir() bool { return filepath.Clean(s.Dir) == "." }
