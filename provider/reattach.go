@@ -67,7 +67,7 @@ func startRelays(ctx context.Context, dir string, messages io.Writer, newFilter 
 	}
 	for _, address := range slices.Sorted(maps.Keys(upstreams)) {
 		upstream := upstreams[address]
-		upstream.Log, upstream.Crashes = r.providerLog(messages), messages
+		upstream.Dir, upstream.Log, upstream.Crashes = dir, r.providerLog(messages), messages
 		socket := filepath.Join(r.folder, "relay"+strconv.Itoa(len(r.servers)))
 		server, err := relay.Start(ctx, socket, upstream, newFilter().Intercept)
 		if err != nil {

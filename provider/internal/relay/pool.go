@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"google.golang.org/grpc"
@@ -13,24 +15,34 @@ import (
 )
 
 // dialect holds the names that differ between the protocol versions.
-type dialect struct{ service, schemas, configure, stop string }
+type dialect struct{ service, schemas, validate, configure, stop string }
 
 var dialects = map[int]dialect{
-	5: {"/tfplugin5.Provider/", "GetSchema", "Configure", "Stop"},
-	6: {"/tfplugin6.Provider/", "GetProviderSchema", "ConfigureProvider", "StopProvider"},
+	5: {"/tfplugin5.Provider/", "GetSchema", "PrepareProviderConfig", "Configure", "Stop"},
+	6: {"/tfplugin6.Provider/", "GetProviderSchema", "ValidateProviderConfig", "ConfigureProvider", "StopProvider"},
 }
 
 // pool gives each configured provider instance a process of its own. Instances
 // that are never configured, which only validate, borrow any process.
+//
+// A process is held by its owner, which is an instance or the spare's place, and
+// by each call on it. It ends when the last of them lets go.
 type pool struct {
 	upstream Upstream
 	version  int
 	dialect
 	schemas func() (wire.Schemas, error)
+	// sharing serialises the configurations of a provider that was running already.
+	sharing sync.Mutex
 
-	mutex     sync.Mutex
-	spare     *process
+	mutex sync.Mutex
+	// spare is isolated and not configured.
+	spare *process
+	// holds counts the holders of each process that has not ended.
+	holds map[*process]int
+	// instances holds those that are configured, and latest is the last of them.
 	instances map[*instance]bool
+	latest    *instance
 	closed    bool
 }
 
@@ -40,19 +52,24 @@ type instance struct {
 	starting sync.Mutex
 
 	// The pool's lock guards these.
-	configuration wire.Message
+	configuration *configuration
 	process       *process
+	calls         int
 	hasWorked     bool
+	disconnected  bool
 }
 
 var errClosed = errors.New("hooktrail is shutting down")
 
 func newPool(upstream Upstream) (*pool, error) {
-	first, err := upstream.start()
+	first, err := upstream.start(isolated)
 	if err != nil {
 		return nil, err
 	}
-	p := &pool{upstream: upstream, version: first.client.NegotiatedVersion(), spare: first, instances: map[*instance]bool{}}
+	p := &pool{
+		upstream: upstream, version: first.client.NegotiatedVersion(),
+		spare: first, holds: map[*process]int{first: 1}, instances: map[*instance]bool{},
+	}
 	var known bool
 	if p.dialect, known = dialects[p.version]; !known {
 		p.close()
@@ -73,85 +90,103 @@ func (p *pool) invoke(ctx context.Context, on *process, method string, request w
 }
 
 func (p *pool) call(ctx context.Context, i *instance, method string, request wire.Message) (wire.Message, error) {
-	on, err := p.acquire(ctx, i)
+	on, release, err := p.acquire(ctx, i)
 	if err != nil {
 		return nil, err
 	}
-	defer p.release(on)
+	defer release()
 	return p.invoke(ctx, on, method, request)
 }
 
 // acquire returns the process for one of the instance's calls.
-func (p *pool) acquire(ctx context.Context, i *instance) (*process, error) {
+func (p *pool) acquire(ctx context.Context, i *instance) (on *process, release func(), err error) {
 	i.starting.Lock()
 	defer i.starting.Unlock()
 	p.mutex.Lock()
-	on, configuration := i.process, i.configuration
-	if configuration == nil {
-		on = p.any()
-	}
+	on, c := i.process, i.configuration
+	i.calls++
+	i.hasWorked = c != nil
 	if on != nil {
-		on.calls++
-		i.hasWorked = configuration != nil
+		p.holds[on]++
 	}
 	p.mutex.Unlock()
-	if on != nil {
-		return on, nil
+	if c == nil {
+		on, err = p.borrow()
+	} else if on == nil {
+		on, err = p.restart(ctx, i, c)
 	}
-	on, err := p.take(ctx, i)
-	if err == nil && configuration != nil {
-		if _, err = p.invoke(ctx, on, p.dialect.configure, configuration); err != nil {
-			p.release(on)
-		}
+	release = func() {
+		p.mutex.Lock()
+		i.calls--
+		p.mutex.Unlock()
+		p.letGo(on)
 	}
-	return on, err
+	if err != nil {
+		release()
+		return nil, nil, err
+	}
+	return on, release, nil
 }
 
-func (p *pool) any() *process {
-	if p.spare == nil {
-		for i := range p.instances {
-			if i.process != nil && !i.process.client.Exited() {
-				return i.process
-			}
-		}
-	}
-	return p.spare
-}
-
-func (p *pool) release(on *process) {
+// borrow holds any process, and starts a spare if there is none.
+func (p *pool) borrow() (*process, error) {
 	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	on.calls--
-}
-
-// take acquires an unconfigured process and makes it the instance's own.
-func (p *pool) take(ctx context.Context, i *instance) (*process, error) {
-	p.mutex.Lock()
-	on := p.spare
-	p.spare = nil
-	if on != nil {
-		i.process, p.instances[i] = on, true
-		on.calls++
+	candidates := []*process{p.spare}
+	for i := range p.instances {
+		candidates = append(candidates, i.process)
+	}
+	for _, on := range candidates {
+		if on != nil && !on.client.Exited() {
+			p.holds[on]++
+			p.mutex.Unlock()
+			return on, nil
+		}
 	}
 	p.mutex.Unlock()
-	if on != nil {
-		return on, nil
-	}
 
-	on, err := p.upstream.start()
+	on, err := p.start(isolated)
 	if err != nil {
 		return nil, err
 	}
 	p.mutex.Lock()
-	closed, configured := p.closed, i.configuration != nil
-	i.process, p.instances[i], on.calls = on, true, 1
+	replaced := p.spare
+	p.spare = on
+	p.holds[on]++
+	p.mutex.Unlock()
+	p.letGo(replaced)
+	return on, nil
+}
+
+// start holds a new process.
+func (p *pool) start(env environment) (*process, error) {
+	on, err := p.upstream.start(env)
+	if err != nil {
+		return nil, err
+	}
+	p.mutex.Lock()
+	p.holds[on] = 1
+	closed := p.closed
 	p.mutex.Unlock()
 	if closed {
-		on.client.Kill()
+		p.letGo(on)
 		return nil, errClosed
 	}
-	if !configured {
-		return on, nil
+	return on, nil
+}
+
+// fresh holds a process that is ready to be configured, and that has no owner.
+func (p *pool) fresh(ctx context.Context, env environment) (*process, error) {
+	var on *process
+	p.mutex.Lock()
+	if env == isolated && p.spare != nil && !p.spare.client.Exited() {
+		on, p.spare = p.spare, nil
+	}
+	p.mutex.Unlock()
+	if on == nil {
+		var err error
+		if on, err = p.start(env); err != nil {
+			return nil, err
+		}
 	}
 	if schemas, err := p.schemas(); err != nil || !schemas.CallOptional() {
 		// Its answer is of no use, and a failure shows in the call that follows.
@@ -160,61 +195,91 @@ func (p *pool) take(ctx context.Context, i *instance) (*process, error) {
 	return on, nil
 }
 
-// configure gives the instance its own process.
-func (p *pool) configure(ctx context.Context, i *instance, request wire.Message) (wire.Message, error) {
-	i.starting.Lock()
-	defer i.starting.Unlock()
-	// Terraform leaves the connections of its plan phase open while it applies. An
-	// idle twin is most likely one of those; if not, its process is started again.
-	p.retire(func(other *instance) bool {
-		return other == i || other.hasWorked && bytes.Equal(other.configuration.Get(wire.ConfigureSettings), request.Get(wire.ConfigureSettings))
-	})
+// own makes a process the instance's, unless Terraform has hung up meanwhile.
+func (p *pool) own(i *instance, on *process) {
 	p.mutex.Lock()
-	i.configuration = append(wire.Message{}, request...)
-	p.mutex.Unlock()
-	on, err := p.take(ctx, i)
-	if err != nil {
-		return nil, err
+	defer p.mutex.Unlock()
+	if !i.disconnected {
+		i.process = on
+		p.holds[on]++
 	}
-	defer p.release(on)
-	return p.invoke(ctx, on, p.dialect.configure, request)
+}
+
+// letGo gives up one hold on a process, which may be nil.
+func (p *pool) letGo(on *process) {
+	if on == nil {
+		return
+	}
+	p.mutex.Lock()
+	p.holds[on]--
+	last := p.holds[on] == 0
+	p.mutex.Unlock()
+	if last {
+		on.end()
+		p.mutex.Lock()
+		delete(p.holds, on)
+		p.mutex.Unlock()
+	}
 }
 
 // stop interrupts the instance's own work. It must not reach a borrowed process.
 func (p *pool) stop(ctx context.Context, i *instance, request wire.Message) (wire.Message, error) {
 	p.mutex.Lock()
 	on := i.process
-	p.mutex.Unlock()
 	if on == nil {
+		p.mutex.Unlock()
 		return wire.Message{}, nil
 	}
+	p.holds[on]++
+	p.mutex.Unlock()
+	defer p.letGo(on)
 	return p.invoke(ctx, on, p.dialect.stop, request)
 }
 
-// retire ends the idle processes of the instances that match.
-func (p *pool) retire(matches func(*instance) bool) {
+// retireTwins takes the processes of idle instances that have these settings. Terraform
+// leaves the connections of its plan phase open while it applies. An idle twin is most
+// likely one of those; if not, its process is started again.
+func (p *pool) retireTwins(settings wire.Message) {
 	var idle []*process
 	p.mutex.Lock()
 	for i := range p.instances {
-		if matches(i) && (i.process.calls == 0 || p.closed) {
+		if i.hasWorked && i.calls == 0 && bytes.Equal(i.configuration.original.Get(wire.ConfigureSettings), settings) {
 			idle, i.process = append(idle, i.process), nil
-			delete(p.instances, i)
 		}
 	}
 	p.mutex.Unlock()
-	var ending sync.WaitGroup
 	for _, on := range idle {
-		ending.Go(on.client.Kill)
+		p.letGo(on)
 	}
-	ending.Wait()
 }
 
+// reset takes the instance's process and configuration from it.
+func (p *pool) reset(i *instance) {
+	p.mutex.Lock()
+	on, c := i.process, i.configuration
+	i.process, i.configuration, i.hasWorked = nil, nil, false
+	delete(p.instances, i)
+	p.mutex.Unlock()
+	c.close()
+	p.letGo(on)
+}
+
+func (p *pool) disconnect(i *instance) {
+	p.mutex.Lock()
+	i.disconnected = true
+	p.mutex.Unlock()
+	p.reset(i)
+}
+
+// close ends every process, whoever holds it.
 func (p *pool) close() {
 	p.mutex.Lock()
 	p.closed = true
-	if p.spare != nil {
-		p.instances[&instance{process: p.spare}], p.spare = true, nil
-	}
+	processes := slices.Collect(maps.Keys(p.holds))
 	p.mutex.Unlock()
-	p.retire(func(*instance) bool { return true })
+	var ending sync.WaitGroup
+	for _, on := range processes {
+		ending.Go(on.end)
+	}
+	ending.Wait()
 }

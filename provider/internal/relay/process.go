@@ -13,12 +13,16 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
+
+	"github.com/hooktrail/hooktrail/provider/internal/settings"
 )
 
 // Upstream says where the real provider is.
 type Upstream struct {
 	// Command prepares a new provider process.
 	Command func() *exec.Cmd
+	// Dir is the working directory that Terraform would give the provider.
+	Dir string
 	// Running, if set, is a provider that somebody else started, and is used instead.
 	Running *plugin.ReattachConfig
 	// Log receives the provider's log, and Crashes the stack trace if it panics.
@@ -29,9 +33,19 @@ type Upstream struct {
 type process struct {
 	client *plugin.Client
 	conn   *grpc.ClientConn
-	// calls counts the calls under way. The pool's lock guards it.
-	calls int
+	// end ends the process, if it is ours, and waits for that. It is idempotent.
+	end func()
 }
+
+// environment says which variables a process sees.
+type environment int
+
+const (
+	// inherited is all of the user's.
+	inherited environment = iota
+	// isolated lacks those that say how to reach a cluster.
+	isolated
+)
 
 // handshake is what Terraform tells a provider so that it agrees to serve.
 var handshake = plugin.HandshakeConfig{
@@ -39,7 +53,7 @@ var handshake = plugin.HandshakeConfig{
 	MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
 }
 
-func (u Upstream) start() (*process, error) {
+func (u Upstream) start(env environment) (*process, error) {
 	plugins := plugin.PluginSet{"provider": connection{}}
 	config := &plugin.ClientConfig{
 		HandshakeConfig:  handshake,
@@ -60,8 +74,12 @@ func (u Upstream) start() (*process, error) {
 		config.Reattach, config.Plugins = u.Running, plugins
 	} else {
 		config.Cmd = u.Command()
+		if env == isolated {
+			config.Cmd.Env = settings.Isolate(config.Cmd.Environ())
+		}
 	}
 	p := &process{client: plugin.NewClient(config)}
+	p.end = sync.OnceFunc(p.client.Kill)
 	protocol, err := p.client.Client()
 	if err != nil {
 		p.client.Kill()

@@ -16,6 +16,7 @@ import (
 	"google.golang.org/grpc/stats"
 	"google.golang.org/grpc/status"
 
+	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 )
 
@@ -23,6 +24,10 @@ import (
 type Provider interface {
 	Call(ctx context.Context, method string, request wire.Message) (wire.Message, error)
 	Schemas() (wire.Schemas, error)
+	// Line returns the line that carries the provider's requests for the call's resource type,
+	// or an error that says in one clause why there is none. It stays the same for an instance.
+	// Only where kubernetes_manifest connects differently from the other types is its line another.
+	Line() (*line.Line, error)
 }
 
 // Interceptor answers [wire.Read], [wire.Plan] and [wire.Apply].
@@ -92,7 +97,7 @@ func (s *Server) handle(_ any, stream grpc.ServerStream) error {
 	}
 	switch method {
 	case wire.Read, wire.Plan, wire.Apply:
-		response, err = s.intercept(ctx, boundProvider{s.pool, i}, method, request)
+		response, err = s.intercept(ctx, boundProvider{s.pool, i, string(request.Get(wire.TypeName))}, method, request)
 	case s.pool.dialect.schemas:
 		var schemas wire.Schemas
 		schemas, err = s.pool.schemas()
@@ -112,11 +117,11 @@ func (s *Server) handle(_ any, stream grpc.ServerStream) error {
 
 // forward passes on a call of any shape, from its first message on.
 func (s *Server) forward(i *instance, fullName string, first wire.Message, down grpc.ServerStream) error {
-	on, err := s.pool.acquire(down.Context(), i)
+	on, release, err := s.pool.acquire(down.Context(), i)
 	if err != nil {
 		return err
 	}
-	defer s.pool.release(on)
+	defer release()
 	up, err := on.conn.NewStream(down.Context(), &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, fullName, grpc.ForceCodec(rawCodec{}))
 	if err != nil {
 		return err
@@ -146,6 +151,7 @@ func (s *Server) forward(i *instance, fullName string, first wire.Message, down 
 type boundProvider struct {
 	pool     *pool
 	instance *instance
+	typeName string
 }
 
 func (b boundProvider) Call(ctx context.Context, method string, request wire.Message) (wire.Message, error) {
@@ -153,6 +159,8 @@ func (b boundProvider) Call(ctx context.Context, method string, request wire.Mes
 }
 
 func (b boundProvider) Schemas() (wire.Schemas, error) { return b.pool.schemas() }
+
+func (b boundProvider) Line() (*line.Line, error) { return b.pool.line(b.instance, b.typeName) }
 
 type instanceKey struct{}
 
@@ -165,7 +173,8 @@ func (connections) TagConn(ctx context.Context, _ *stats.ConnTagInfo) context.Co
 
 func (c connections) HandleConn(ctx context.Context, event stats.ConnStats) {
 	if _, ended := event.(*stats.ConnEnd); ended {
-		c.pool.retire(func(i *instance) bool { return i == ctx.Value(instanceKey{}) })
+		i, _ := ctx.Value(instanceKey{}).(*instance)
+		c.pool.disconnect(i)
 	}
 }
 

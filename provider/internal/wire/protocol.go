@@ -18,8 +18,14 @@ const (
 // TypeName is the first field of each of those calls' requests.
 const TypeName Field = 1
 
-// ConfigureSettings is the provider block in the request that configures a provider.
-const ConfigureSettings Field = 2
+// Fields of the requests and responses that validate and configure a provider. The settings are its provider block.
+const (
+	ValidateSettings    Field = 1
+	ValidateDiagnostics Field = 2
+
+	ConfigureSettings    Field = 2
+	ConfigureDiagnostics Field = 1
+)
 
 // Fields of ReadResource's request and response.
 const (
@@ -92,9 +98,18 @@ func Diagnostic(severity Severity, summary, detail string) Message {
 
 // Errors returns the text of the errors in a field of diagnostics, or "" if there are none.
 func (m Message) Errors(diagnostics Field) string {
+	return m.describe(diagnostics, func(severity Severity) bool { return severity == Error })
+}
+
+// Diagnostics is like [Message.Errors], for diagnostics of any severity.
+func (m Message) Diagnostics(diagnostics Field) string {
+	return m.describe(diagnostics, func(Severity) bool { return true })
+}
+
+func (m Message) describe(diagnostics Field, wanted func(Severity) bool) string {
 	var text strings.Builder
 	for d := range m.All(diagnostics) {
-		if Severity(d.Number(diagnosticSeverity)) == Error {
+		if wanted(Severity(d.Number(diagnosticSeverity))) {
 			fmt.Fprintf(&text, "%s: %s\n", d.Get(diagnosticSummary), d.Get(diagnosticDetail))
 		}
 	}

@@ -28,6 +28,7 @@ type Attribute struct {
 type Schemas Message
 
 const (
+	schemasProvider     Field = 1
 	schemasResources    Field = 2
 	schemasDataSources  Field = 3
 	schemasCapabilities Field = 6
@@ -65,6 +66,11 @@ func (s Schemas) ResourceNames() []string {
 		names = append(names, string(entry.Get(entryKey)))
 	}
 	return names
+}
+
+// Provider decodes the schema of the provider block.
+func (s Schemas) Provider() (*Block, error) {
+	return decodeBlock(Message(s).Get(schemasProvider).Get(schemaBlock), blockAttributes)
 }
 
 // Resource decodes the schema of one resource type.

@@ -1,0 +1,65 @@
+package relay
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hooktrail/hooktrail/provider/internal/line"
+	"github.com/hooktrail/hooktrail/provider/internal/settings"
+	"github.com/hooktrail/hooktrail/provider/internal/wire"
+)
+
+var errUnreadable = errors.New("the provider's settings cannot be decoded")
+
+// redirect returns a configuration that points the provider at a new endpoint, or
+// else one that leaves Terraform's request as it is.
+func (p *pool) redirect(ctx context.Context, request wire.Message) *configuration {
+	direct := func(reason error) *configuration {
+		return &configuration{original: request, sent: request, noLine: reason}
+	}
+	schemas, err := p.schemas()
+	if err != nil {
+		return direct(errUnreadable)
+	}
+	schema, err := schemas.Provider()
+	if err != nil {
+		return direct(errUnreadable)
+	}
+	// Release 3.0 of the provider brought protocol version 6.
+	given := settings.Settings{Dir: p.upstream.Dir, Version2: p.version == 5}
+	if given.Block, err = request.Value(wire.ConfigureSettings, schema.Type); err != nil {
+		return direct(errUnreadable)
+	}
+	lines, err := p.newLines(given, request)
+	if err != nil {
+		return direct(err)
+	}
+	endpoint, err := line.Listen(ctx, func(userAgent string) *line.Line { return lines[settings.HalfOf(userAgent)] })
+	if err != nil {
+		return direct(errors.New("hooktrail cannot listen on loopback"))
+	}
+	sent, err := request.WithValue(wire.ConfigureSettings, given.Redirect(endpoint.URL, endpoint.Token, endpoint.Certificate), schema.Type)
+	if err != nil {
+		endpoint.Close()
+		return direct(errUnreadable)
+	}
+	return &configuration{original: request, sent: sent, endpoint: endpoint, lines: lines}
+}
+
+// newLines returns one line for both halves of the provider, or one each if they connect differently.
+func (p *pool) newLines(given settings.Settings, request wire.Message) (map[settings.Half]*line.Line, error) {
+	configs, err := given.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	lines := map[settings.Half]*line.Line{}
+	for _, half := range []settings.Half{settings.Typed, settings.Manifest} {
+		if half == settings.Manifest && configs[half] == configs[settings.Typed] {
+			lines[half] = lines[settings.Typed]
+		} else if lines[half], err = line.New(configs[half], p.witness(request, half)); err != nil {
+			// client-go's error could quote a credential.
+			return nil, errors.New("the provider's credentials cannot be loaded")
+		}
+	}
+	return lines, nil
+}
