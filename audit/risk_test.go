@@ -42,7 +42,7 @@ func TestRisks(t *testing.T) {
 		if yaml.Unmarshal([]byte(c.before), &before) != nil || yaml.Unmarshal([]byte(c.after), &after) != nil {
 			t.Fatalf("bad YAML in %v", c)
 		}
-		changes := tree.Diff(before, after)
+		changes := tree.Changes(before, after)
 		if len(changes) != 1 {
 			t.Fatalf("%v has the changes %v", c, changes)
 		}

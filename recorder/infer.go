@@ -36,10 +36,6 @@ func (in inference) withoutUnowned(old, submitted map[string]any, owned ownershi
 }
 
 func (in inference) value(field string, old, submitted any, owned ownership.Claim, depth int) any {
-	_, isObject := submitted.(map[string]any)
-	if in.builtIn && isObject && (field == "resources" || field == "securityContext" || field == "metadata") {
-		owned = owned.Opened() // The built-in kinds have no atomic maps of these names.
-	}
 	if owned.Whole() || depth >= maxDepth {
 		return submitted
 	}
@@ -61,7 +57,7 @@ func (in inference) object(field string, old, submitted map[string]any, owned ow
 	scalarsCount := !in.applied || slices.Contains(openMaps, field)
 	sent := make(map[string]any, len(submitted))
 	for name, value := range submitted {
-		child := owned.Field(name)
+		child := in.field(owned, name, value)
 		if _, isScalar := record.ScalarText(value); !isScalar {
 			value = in.value(name, old[name], value, child, depth+1)
 		} else if scalarsCount && !child.Any() {
@@ -72,6 +68,14 @@ func (in inference) object(field string, old, submitted map[string]any, owned ow
 		}
 	}
 	return sent
+}
+
+// field descends to a field. Only in the built-in kinds does its name tell that an object is not atomic.
+func (in inference) field(owned ownership.Claim, name string, value any) ownership.Claim {
+	if in.builtIn {
+		return owned.Member(name, value)
+	}
+	return owned.Field(name)
 }
 
 func (in inference) list(field string, old, submitted []any, owned ownership.Claim, depth int) []any {

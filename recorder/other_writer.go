@@ -90,15 +90,12 @@ func (o *otherWriter) setByOthers(path record.Path) bool {
 	return len(owners) > 0 && !slices.ContainsFunc(owners, func(name string) bool { return o.recorder.isTerraform(o.who, name) })
 }
 
+// ownersOf names the owners of the value at a path. An absent value has none.
 func ownersOf(managers []ownership.Manager, object map[string]any, locator *record.Locator, path record.Path) []string {
-	location, value := locator.Locate(path)
-	var names []string
-	for _, m := range managers {
-		if value != nil && ownership.ClaimOf(m).At(object, location).Any() {
-			names = append(names, m.Name)
-		}
+	if location, value := locator.Locate(path); value != nil {
+		return ownership.Owners(managers, object, location)
 	}
-	return names
+	return nil
 }
 
 func isRestart(path record.Path) bool {

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -129,7 +130,7 @@ func (r *Recorder) Record(w Write) (Result, error) {
 	}
 	old, admitted := Snapshot(w.Old, w.Key), Snapshot(w.Admitted, w.Key)
 	next.Entries, result.Injected = r.runStages(w, who, next.Object, stored.Entries, old, admitted)
-	result.RelayChanged = w.Mark == record.MarkRelay && w.Old != nil && !same(old, admitted)
+	result.RelayChanged = w.Mark == record.MarkRelay && w.Old != nil && !delta.Equal(old, admitted)
 
 	adopting := w.Mark == record.MarkAdopt && !result.Refused
 	storage := r.storage(w, who, subject, stored.Version != 0 || adopting)

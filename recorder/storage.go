@@ -54,21 +54,18 @@ func losesSeal(stored, next []record.Entry) bool {
 	})
 }
 
-func appliedAnnotations(m ownership.Manager) map[string]any {
-	metadata, _ := m.Fields["f:metadata"].(map[string]any)
-	if annotations, found := metadata["f:annotations"].(map[string]any); found && m.Applied {
-		return annotations
-	}
-	return nil
+func annotationsOf(m ownership.Manager) ownership.Claim {
+	return ownership.ClaimOf(m).Field("metadata").Field("annotations")
 }
 
+// hasRecordKey reports whether a manager applied the record annotation.
 func hasRecordKey(m ownership.Manager) bool {
-	return appliedAnnotations(m)["f:"+record.Annotation] != nil
+	return m.Applied && annotationsOf(m).Field(record.Annotation).Listed()
 }
 
 // lacksRecordKey reports whether a manager applied annotations, but not ours.
 func lacksRecordKey(m ownership.Manager) bool {
-	return appliedAnnotations(m) != nil && !hasRecordKey(m)
+	return m.Applied && annotationsOf(m).Listed() && !hasRecordKey(m)
 }
 
 // recordKeyOwner returns [Result.ClaimIn].

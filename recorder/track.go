@@ -3,6 +3,7 @@ package recorder
 import (
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -40,25 +41,18 @@ type stage struct {
 //	before   [app, +proxy]
 //	after    [+init, app, +proxy]   proxy's entry moves to index 2, and init gets one
 func (s *stage) track(before, after any, n *node, path record.Path) *node {
-	if n != nil && n.drift != nil && before == nil && !same(after, n.drift.value) {
+	if n != nil && n.drift != nil && before == nil && !delta.Equal(after, n.drift.value) {
 		n = nil // The drift was a deletion, so the new value is wholly the webhook's.
 	}
 	if len(path) < maxDepth && (n == nil || n.entry == nil && n.drift == nil) {
-		if was, is, ok := both[map[string]any](before, after); ok && (len(was)+len(is) > 0 || emptyMeansAbsent(path)) {
+		if was, is, ok := delta.Containers[map[string]any](before, after); ok && (len(was)+len(is) > 0 || emptyMeansAbsent(path)) {
 			return s.trackObject(was, is, n, path)
 		}
-		if was, is, ok := both[[]any](before, after); ok && (len(was)+len(is) > 0 || before != nil && after != nil) {
+		if was, is, ok := delta.Containers[[]any](before, after); ok && (len(was)+len(is) > 0 || before != nil && after != nil) {
 			return s.trackList(was, is, n, path)
 		}
 	}
 	return s.trackValue(before, after, n, path)
-}
-
-// both converts two values, of which one may be absent, to a container type.
-func both[T any](before, after any) (was, is T, ok bool) {
-	was, wasOK := before.(T)
-	is, isOK := after.(T)
-	return was, is, wasOK && (isOK || after == nil) || isOK && before == nil
 }
 
 // emptyMeansAbsent reports whether the path leads to a map that means the same empty as absent.
@@ -66,39 +60,13 @@ func emptyMeansAbsent(path record.Path) bool {
 	return len(path) == 0 || slices.Contains([]string{"metadata", "labels", "annotations", "data"}, path.Last().Field)
 }
 
-// same compares trees whose numbers may have been decoded into different types.
-func same(a, b any) bool {
-	switch x := a.(type) {
-	case map[string]any:
-		y, isObject := b.(map[string]any)
-		if !isObject || len(x) != len(y) {
-			return false
-		}
-		for name, value := range x {
-			if !same(value, y[name]) {
-				return false
-			}
-		}
-		return true
-	case []any:
-		y, isList := b.([]any)
-		return isList && slices.EqualFunc(x, y, same)
-	case string, bool, nil:
-		return a == b
-	}
-	first, _ := record.ScalarText(a)
-	second, _ := record.ScalarText(b)
-	_, isString := b.(string)
-	return first == second && !isString
-}
-
 // trackValue handles a value that is recorded in one piece.
 func (s *stage) trackValue(before, after any, n *node, path record.Path) *node {
-	if same(before, after) {
+	if delta.Equal(before, after) {
 		return n
 	}
 	if n != nil && n.drift != nil {
-		restored := same(after, n.drift.value)
+		restored := delta.Equal(after, n.drift.value)
 		s.removedDrift = s.removedDrift || before != nil && (restored || after == nil)
 		if restored {
 			return n.drift.former

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
 
 // trackList pairs the elements of both versions, and tracks each pair, each new
 // element, each that is gone, and the order.
 func (s *stage) trackList(before, after []any, n *node, path record.Path) *node {
-	if slices.EqualFunc(before, after, same) {
+	if slices.EqualFunc(before, after, delta.Equal) {
 		return n
 	}
 	old := n.list()

@@ -2,9 +2,9 @@ package recorder
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -72,18 +72,7 @@ func wasUpdated(m ownership.Manager, before []ownership.Manager, isWriter bool) 
 	i := slices.IndexFunc(before, func(old ownership.Manager) bool {
 		return old.Name == m.Name && old.Applied == m.Applied && old.Subresource == m.Subresource
 	})
-	return i < 0 || cmp.Less(before[i].Time, m.Time) || gained(before[i].Fields, m.Fields) ||
-		isWriter && gained(m.Fields, before[i].Fields)
-}
-
-func gained(before, after map[string]any) bool {
-	for name, child := range after {
-		had, found := before[name].(map[string]any)
-		if has, _ := child.(map[string]any); !found || gained(had, has) {
-			return true
-		}
-	}
-	return false
+	return i < 0 || cmp.Less(before[i].Time, m.Time) || m.OwnsMoreThan(before[i]) || isWriter && before[i].OwnsMoreThan(m)
 }
 
 // ownsAChange reports whether the managers own a value that differs from before.
@@ -96,7 +85,7 @@ func ownsAChange(before, after any, owned ownership.Claim) bool {
 	if owned.Whole() {
 		// A container that was sent empty is owned, but what others put into it is not.
 		_, isObject := after.(map[string]any)
-		return !isObject && !reflect.DeepEqual(before, after)
+		return !isObject && !delta.Equal(before, after)
 	}
 	switch now := after.(type) {
 	case map[string]any:

@@ -1,10 +1,10 @@
 package webhook
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 // operation is one step of a JSON patch. A patch that fails denies the write
@@ -20,10 +20,7 @@ const (
 	annotationsPointer = "/metadata/annotations"
 )
 
-var (
-	recordStep    = strings.ReplaceAll(record.Annotation, "/", "~1")
-	recordPointer = annotationsPointer + "/" + recordStep
-)
+var recordPointer = annotationsPointer + "/" + strings.ReplaceAll(record.Annotation, "/", "~1")
 
 func add(path string, value any) operation { return operation{Op: "add", Path: path, Value: value} }
 
@@ -60,14 +57,12 @@ func setRecord(object map[string]any, text string) []operation {
 
 // ownRecordKey adds the record's key to the annotations that a managedFields entry owns.
 func ownRecordKey(object map[string]any, index int) []operation {
-	entries, _ := objectAt(object, "metadata")["managedFields"].([]any)
-	if index < 0 || index >= len(entries) {
+	if index == record.NoIndex {
 		return nil
 	}
-	entry, _ := entries[index].(map[string]any)
-	if objectAt(entry, "fieldsV1", "f:metadata", "f:annotations") == nil {
+	managers := ownership.Managers(object)
+	if index >= len(managers) || !ownership.ClaimOf(managers[index]).Field("metadata").Field("annotations").Listed() {
 		return nil
 	}
-	pointer := fmt.Sprintf("/metadata/managedFields/%d/fieldsV1/f:metadata/f:annotations/f:%s", index, recordStep)
-	return []operation{add(pointer, struct{}{})}
+	return []operation{add(managers[index].Pointer("metadata", "annotations", record.Annotation), struct{}{})}
 }

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/hooktrail/hooktrail/audit"
-	"github.com/hooktrail/hooktrail/audit/internal/tree"
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -77,7 +77,7 @@ func (f watched) bearingOf(o operation) bearing {
 	if f.Path[len(pointer)-1].IsElement() {
 		value, rest = []any{value}, f.Path[len(pointer)-1:]
 	}
-	switch value = tree.At(value, rest); {
+	switch value = delta.At(value, rest); {
 	case value == nil:
 		return unrelated
 	case !f.holds(value):
@@ -91,8 +91,8 @@ func (f watched) bearingOf(o operation) bearing {
 // isOnly reports whether a value holds nothing but what lies at the path, as when a webhook adds the first label.
 func isOnly(value any, path record.Path) bool {
 	for i := range path {
-		object, _ := tree.At(value, path[:i]).(map[string]any)
-		list, _ := tree.At(value, path[:i]).([]any)
+		object, _ := delta.At(value, path[:i]).(map[string]any)
+		list, _ := delta.At(value, path[:i]).([]any)
 		if len(object)+len(list) != 1 {
 			return false
 		}

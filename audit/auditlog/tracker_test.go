@@ -72,7 +72,7 @@ func TestAttribution(t *testing.T) {
 			event("patch", 200, "{}", "[{op: add, path: /l/-, value: {name: q}}]", "[{op: replace, path: /l/0/name, value: p}]"), "webhook b",
 		},
 	} {
-		entry := tree.Diff(parse[map[string]any](c.before), parse[map[string]any](c.after))[0].Entry()
+		entry := tree.Changes(parse[map[string]any](c.before), parse[map[string]any](c.after))[0].Entry()
 		field := audit.Field{By: record.Webhook}
 		var tracker auditlog.Tracker
 		tracker.Watch(cluster.Ref{Kind: cluster.Kind{Resource: schema.GroupVersionResource{Resource: "namespaces"}}, Name: "app"}, entry, &field.Origin)

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/audit/internal/installation"
 	"github.com/hooktrail/hooktrail/audit/internal/tree"
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -34,8 +34,7 @@ func NewAdopter(ctx context.Context, client *cluster.Client) Adopter {
 func (a Adopter) Managed(ctx context.Context, scope cluster.Scope) ([]cluster.Ref, []cluster.Gap, error) {
 	var refs []cluster.Ref
 	gaps, err := a.client.Scan(ctx, scope, func(object cluster.Listed) error {
-		byTerraform := func(m metav1.ManagedFieldsEntry) bool { return slices.Contains(a.managers, m.Manager) }
-		if slices.ContainsFunc(object.Metadata.ManagedFields, byTerraform) && object.Kind.Resource.Group != "admissionregistration.k8s.io" {
+		if object.HasManager(a.managers) && object.Kind.Resource.Group != "admissionregistration.k8s.io" {
 			refs = append(refs, object.Ref)
 		}
 		return nil
@@ -87,7 +86,7 @@ func (a Adopter) Propose(ctx context.Context, ref cluster.Ref) (Proposal, error)
 		return Proposal{}, fmt.Errorf("none of Terraform's field managers (%s) has written it", strings.Join(a.managers, ", "))
 	}
 	content := contentOf(object)
-	intent, _ := owned("", content, ownership.ClaimOf(terraform...)).(map[string]any)
+	intent, _ := ownership.ClaimOf(terraform...).Extract(content).(map[string]any)
 	copied, err := a.admitCopy(ctx, ref, intent)
 	if err != nil {
 		return Proposal{}, err
@@ -96,9 +95,9 @@ func (a Adopter) Propose(ctx context.Context, ref cluster.Ref) (Proposal, error)
 	if err != nil {
 		return Proposal{}, err
 	}
-	for _, c := range tree.Diff(intent, content) {
+	for _, c := range tree.Changes(intent, content) {
 		if c.Op == record.Added {
-			p.judge(c, ownersOf(others, object, c.Path), copied, injected.Entries)
+			p.judge(c, ownership.Owners(others, object, c.Location), copied, injected.Entries)
 		}
 	}
 	return p, nil
@@ -122,10 +121,10 @@ func (a Adopter) admitCopy(ctx context.Context, ref cluster.Ref, intent map[stri
 }
 
 // judge sorts one field that Terraform does not own.
-func (p *Proposal) judge(c tree.Change, owners []string, copied map[string]any, injected []record.Entry) {
-	explains := func(e record.Entry) bool { return e.Op != record.Reordered && tree.Overlap(e.Path, c.Path) }
+func (p *Proposal) judge(c delta.Change, owners []string, copied map[string]any, injected []record.Entry) {
+	explains := func(e record.Entry) bool { return e.Op != record.Reordered && delta.Overlap(e.Path, c.Path) }
 	index := slices.IndexFunc(injected, func(e record.Entry) bool { return e.Op == record.Added && slices.Equal(e.Path, c.Path) })
-	inCopy := tree.At(copied, c.Path)
+	inCopy := delta.At(copied, c.Path)
 	same := inCopy != nil && record.Sum(inCopy) == record.Sum(c.After)
 	leaveOut := func(reason string) { p.LeftOut = append(p.LeftOut, Omission{c.Path, reason}) }
 	switch {
@@ -146,18 +145,7 @@ func (p *Proposal) judge(c tree.Change, owners []string, copied map[string]any, 
 }
 
 // mayBeDefault reports whether the API server may have filled the field in, as it does a Service's addresses.
-func mayBeDefault(c tree.Change) bool {
+func mayBeDefault(c delta.Change) bool {
 	_, isObject := c.After.(map[string]any)
 	return !isObject && c.Path[0].Field != "data" && !slices.Contains(c.Path.FieldNames(), "metadata")
-}
-
-func ownersOf(managers []ownership.Manager, object map[string]any, path record.Path) []string {
-	location, _ := record.NewLocator(object).Locate(path)
-	var names []string
-	for _, m := range managers {
-		if ownership.ClaimOf(m).At(object, location).Any() && !slices.Contains(names, m.Name) {
-			names = append(names, m.Name)
-		}
-	}
-	return names
 }

@@ -2,12 +2,8 @@ package doctor
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/audit/internal/stock"
@@ -24,24 +20,25 @@ type suspect struct {
 // checkControllers goes by field managers, because an object does not say which user wrote it.
 func (d *doctor) checkControllers(ctx context.Context, scope cluster.Scope) {
 	d.check = "controllers"
-	terraform := d.Managers()
+	listed := d.Managers()
 	suspects := map[string]suspect{}
 	managed := 0
 	gaps, err := d.client.Scan(ctx, scope, func(object cluster.Listed) error {
 		r, _ := object.Record() // An unreadable record explains nothing.
-		isTerraform := func(m metav1.ManagedFieldsEntry) bool {
-			return slices.Contains(terraform, m.Manager) || m.Manager != "" && m.Manager == r.Manager
+		terraform := listed
+		if r.Manager != "" {
+			terraform = append(slices.Clip(listed), r.Manager)
 		}
-		if !slices.ContainsFunc(object.Metadata.ManagedFields, isTerraform) {
+		if !object.HasManager(terraform) {
 			return nil
 		}
 		managed++
-		for _, m := range object.Metadata.ManagedFields {
-			if isTerraform(m) || ownership.IsHandTool(m.Manager) {
+		for _, m := range object.Managers() {
+			if slices.Contains(terraform, m.Name) || ownership.IsHandTool(m.Name) {
 				continue
 			}
 			if path := firstUnrecorded(m, r); path != nil {
-				suspects[m.Manager] = suspect{suspects[m.Manager].objects + 1, path.String() + " of " + object.String()}
+				suspects[m.Name] = suspect{suspects[m.Name].objects + 1, path.String() + " of " + object.String()}
 			}
 		}
 		return nil
@@ -60,18 +57,11 @@ func (d *doctor) checkControllers(ctx context.Context, scope cluster.Scope) {
 }
 
 // firstUnrecorded returns a label or annotation of the manager's that would show in a plan, or nil.
-func firstUnrecorded(m metav1.ManagedFieldsEntry, r record.Record) record.Path {
-	var fields struct {
-		Metadata map[string]map[string]json.RawMessage `json:"f:metadata"`
-	}
-	if m.FieldsV1 == nil || json.Unmarshal(m.FieldsV1.GetRawBytes(), &fields) != nil {
-		return nil
-	}
+func firstUnrecorded(m ownership.Manager, r record.Record) record.Path {
 	for _, name := range []string{"labels", "annotations"} {
-		for _, member := range slices.Sorted(maps.Keys(fields.Metadata["f:"+name])) {
-			key, isKey := strings.CutPrefix(member, "f:")
+		for _, key := range ownership.ClaimOf(m).Field("metadata").Field(name).FieldNames() {
 			path := record.FieldPath("metadata", name, key)
-			if isKey && !stock.Filters(key) && !slices.ContainsFunc(r.Entries, func(e record.Entry) bool { return slices.Equal(e.Path, path) }) {
+			if !stock.Filters(key) && !slices.ContainsFunc(r.Entries, func(e record.Entry) bool { return slices.Equal(e.Path, path) }) {
 				return path
 			}
 		}

@@ -29,7 +29,7 @@ func TestTheMarkedObjectIsTheSameYAMLAndPrintable(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		content := map[string]any{"spec": values(3).Draw(t, "spec")}
 		r := record.Record{Object: record.Subject{APIVersion: "v1", Kind: "Thing", Name: "a"}}
-		for _, c := range tree.Diff(map[string]any{"spec": values(3).Draw(t, "before")}, content) {
+		for _, c := range tree.Changes(map[string]any{"spec": values(3).Draw(t, "before")}, content) {
 			e := c.Entry()
 			e.User = texts.Draw(t, "user")
 			r.Entries = append(r.Entries, e)

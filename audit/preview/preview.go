@@ -16,6 +16,7 @@ import (
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/audit/internal/installation"
 	"github.com/hooktrail/hooktrail/audit/internal/tree"
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/trail"
 )
@@ -112,7 +113,7 @@ func (p previewer) preview(ctx context.Context, object map[string]any, result *R
 	if err != nil {
 		return err
 	}
-	for _, c := range tree.Diff(stops[0].Object, stops[len(stops)-1].Object) {
+	for _, c := range tree.Changes(stops[0].Object, stops[len(stops)-1].Object) {
 		result.Changes = append(result.Changes, changeOf(c, object, admitted))
 	}
 	candidates := p.candidates(ctx, ref, stored, stops)
@@ -154,11 +155,11 @@ func (p previewer) addFromRecord(ctx context.Context, ref cluster.Ref, object ma
 	kept := 0
 	for _, e := range after.Entries {
 		switch {
-		case slices.ContainsFunc(result.Changes, func(c Change) bool { return tree.Overlap(c.path, e.Path) }):
+		case slices.ContainsFunc(result.Changes, func(c Change) bool { return delta.Overlap(c.path, e.Path) }):
 		case slices.ContainsFunc(before.Entries, func(old record.Entry) bool { return old.ID() == e.ID() }):
 			kept++
 		case e.Evidence == record.Inferred:
-			c := changeOf(tree.Change{Path: e.Path, Op: e.Op, After: tree.At(admitted, e.Path)}, object, admitted)
+			c := changeOf(delta.Change{Path: e.Path, Op: e.Op, After: delta.At(admitted, e.Path)}, object, admitted)
 			c.Field = audit.FieldOf(e)
 			result.Changes = append(result.Changes, c)
 		}
@@ -170,10 +171,10 @@ func (p previewer) addFromRecord(ctx context.Context, ref cluster.Ref, object ma
 }
 
 // changeOf takes values from the sent and the admitted object where it can, since a trail abridges long strings.
-func changeOf(c tree.Change, sent, admitted map[string]any) Change {
+func changeOf(c delta.Change, sent, admitted map[string]any) Change {
 	change := Change{Field: audit.FieldOf(c.Entry()), path: c.Path}
 	show := func(value any, whole map[string]any) any {
-		full := tree.At(whole, c.Path)
+		full := delta.At(whole, c.Path)
 		switch text, _ := value.(string); {
 		case value == nil:
 			return nil

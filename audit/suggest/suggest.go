@@ -13,7 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
-	"github.com/hooktrail/hooktrail/audit/internal/tree"
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -137,7 +137,7 @@ func (s *Suggestions) add(in *instance, shapes *shapes) error {
 		return err
 	}
 	b := s.blockOf(in.resource)
-	if in.Type == manifestType && r.Version == 0 && tree.At(in.Values["manifest"], record.FieldPath("metadata", "annotations")) != nil {
+	if in.Type == manifestType && r.Version == 0 && delta.At(in.Values["manifest"], record.FieldPath("metadata", "annotations")) != nil {
 		b.note("has no record, because a plain apply of a manifest with annotations gets none. `hooktrail preview` shows what webhooks do to it")
 	}
 	for _, f := range r.Check(in.object, nil) {

@@ -34,7 +34,7 @@ func TestTypedPaths(t *testing.T) {
 		{"", "metadata: {finalizers: [a]}", "metadata: [{labels: {}}]", ""},
 	} {
 		object := parse(t, c.after)
-		r := record.Record{Entries: []record.Entry{tree.Diff(parse(t, c.before), object)[0].Entry()}}
+		r := record.Record{Entries: []record.Entry{tree.Changes(parse(t, c.before), object)[0].Entry()}}
 		if path, _, _ := typedPath(parse(t, c.state), object, r.Check(object, nil)[0]); path != c.path {
 			t.Errorf("%v gave %q", c, path)
 		}

@@ -4,7 +4,7 @@ package blame
 import (
 	"slices"
 
-	"github.com/hooktrail/hooktrail/audit/internal/tree"
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -58,7 +58,7 @@ func Steps(values []any, op record.Op) []int {
 		if op == record.Reordered {
 			was, _ := before.([]any)
 			is, _ := after.([]any)
-			changed = tree.IsReordered(record.Align(was, is))
+			changed = delta.IsReordered(record.Align(was, is))
 		}
 		if changed {
 			steps = append(steps, i)

@@ -4,6 +4,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -16,7 +17,7 @@ var secretMaps = []record.Path{record.FieldPath("data"), record.FieldPath("strin
 // IsSecret reports whether the value at a path must not be shown.
 func IsSecret(subject record.Subject, path record.Path) bool {
 	for _, secret := range secretMaps {
-		if subject.IsSecret() && Overlap(secret, path) {
+		if subject.IsSecret() && delta.Overlap(secret, path) {
 			return true
 		}
 	}
@@ -28,12 +29,12 @@ func Presentable(object map[string]any) map[string]any {
 	shown := runtime.DeepCopyJSON(object)
 	unstructured.RemoveNestedField(shown, "metadata", "managedFields")
 	unstructured.RemoveNestedField(shown, "metadata", "annotations", record.Annotation)
-	if annotations, _ := At(shown, record.FieldPath("metadata", "annotations")).(map[string]any); len(annotations) == 0 {
+	if annotations, _ := delta.At(shown, record.FieldPath("metadata", "annotations")).(map[string]any); len(annotations) == 0 {
 		unstructured.RemoveNestedField(shown, "metadata", "annotations")
 	}
 	if record.SubjectOf(object).IsSecret() {
 		for _, path := range secretMaps {
-			values, _ := At(shown, path).(map[string]any)
+			values, _ := delta.At(shown, path).(map[string]any)
 			for key := range values {
 				values[key] = Masked
 			}
