@@ -70,19 +70,40 @@ type RecordWrite struct {
 	DryRun          bool
 }
 
-// WriteRecord submits a record, and returns the object's metadata as admission left it.
-func (c *Client) WriteRecord(ctx context.Context, ref Ref, w RecordWrite) (Listed, error) {
+// recordManager is the field manager of a [RecordWrite].
+const recordManager = "hooktrail"
+
+func (w RecordWrite) patch() ([]byte, error) {
 	annotations := map[string]*string{record.Annotation: nil}
 	if w.Text != "" {
 		annotations[record.Annotation] = &w.Text
 	}
-	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{
+	return json.Marshal(map[string]any{"metadata": map[string]any{
 		"resourceVersion": w.ResourceVersion, "selfLink": w.Mark, "annotations": annotations,
 	}})
+}
+
+// DryRunRecord returns the whole object that [Client.WriteRecord] would store.
+func (c *Client) DryRunRecord(ctx context.Context, ref Ref, w RecordWrite) (map[string]any, error) {
+	patch, err := w.patch()
+	if err != nil {
+		return nil, err
+	}
+	options := metav1.PatchOptions{FieldManager: recordManager, DryRun: []string{metav1.DryRunAll}}
+	admitted, err := c.Objects(ref.Kind, ref.Namespace).Patch(ctx, ref.Name, types.MergePatchType, patch, options)
+	if err != nil {
+		return nil, err
+	}
+	return admitted.Object, nil
+}
+
+// WriteRecord submits a record, and returns the object's metadata as admission left it.
+func (c *Client) WriteRecord(ctx context.Context, ref Ref, w RecordWrite) (Listed, error) {
+	patch, err := w.patch()
 	if err != nil {
 		return Listed{}, err
 	}
-	options := metav1.PatchOptions{FieldManager: "hooktrail"}
+	options := metav1.PatchOptions{FieldManager: recordManager}
 	if w.DryRun {
 		options.DryRun = []string{metav1.DryRunAll}
 	}

@@ -15,9 +15,41 @@ import (
 // ErrNotAuthorized means that the recorder did not accept the entries.
 var ErrNotAuthorized = errors.New("the recorder refused the entries: you must be among policy.adopters in the chart's values")
 
+var errChanged = errors.New("the object changed after the proposal was made; run adopt again")
+
+// Check tries a proposal in a dry run, and fails as [Adopter.Adopt] would. If adopting
+// would roll a workload, it returns the fields of the pod template that admission changes.
+func (a Adopter) Check(ctx context.Context, p Proposal) (rollout []record.Path, err error) {
+	write, err := p.write()
+	if err != nil {
+		return nil, err
+	}
+	write.DryRun = true
+	if err := a.submit(ctx, p, write); err != nil {
+		return nil, err
+	}
+	if rollout, err = rolloutOf(ctx, a.client, p.Ref, write); apierrors.IsConflict(err) {
+		return nil, errChanged
+	}
+	return rollout, err
+}
+
 // Adopt adds a proposal's entries to the record. It writes only after the recorder
 // has accepted them in a dry run, and only if the object has not changed since the proposal.
 func (a Adopter) Adopt(ctx context.Context, p Proposal) error {
+	write, err := p.write()
+	if err != nil {
+		return err
+	}
+	for _, write.DryRun = range []bool{true, false} {
+		if err := a.submit(ctx, p, write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p Proposal) write() (cluster.RecordWrite, error) {
 	r := p.stored
 	if r.Version == 0 {
 		r.Object = p.Ref.Subject()
@@ -25,32 +57,33 @@ func (a Adopter) Adopt(ctx context.Context, p Proposal) error {
 	r.Entries = slices.Concat(r.Entries, p.Entries)
 	text, err := record.Encode(r)
 	if err != nil {
-		return err
+		return cluster.RecordWrite{}, err
 	}
 	if len(text) >= record.MaxSize {
-		return fmt.Errorf("the record would be longer than %d bytes", record.MaxSize)
+		return cluster.RecordWrite{}, fmt.Errorf("the record would be longer than %d bytes", record.MaxSize)
 	}
 	// The recorder never writes the final space. If it comes back, nobody has checked the entries.
-	write := cluster.RecordWrite{Text: text + " ", Mark: record.MarkAdopt, ResourceVersion: p.resourceVersion}
-	for _, dryRun := range []bool{true, false} {
-		write.DryRun = dryRun
-		written, err := a.client.WriteRecord(ctx, p.Ref, write)
-		if apierrors.IsConflict(err) {
-			return errors.New("the object changed after the proposal was made; run adopt again")
-		}
-		if err != nil {
-			return err
-		}
-		if written.Metadata.Annotations[record.Annotation] == write.Text {
-			return errors.Join(cluster.ErrNoRecorder, a.takeBack(ctx, p, written, dryRun))
-		}
-		accepted, _ := written.Record()
-		switch missing := without(p.Entries, accepted.Entries); {
-		case len(missing) == len(p.Entries):
-			return ErrNotAuthorized
-		case len(missing) > 0:
-			return fmt.Errorf("the recorder did not accept %s", missing[0].Path)
-		}
+	return cluster.RecordWrite{Text: text + " ", Mark: record.MarkAdopt, ResourceVersion: p.resourceVersion}, nil
+}
+
+// submit fails unless the recorder accepts every entry of the proposal.
+func (a Adopter) submit(ctx context.Context, p Proposal, write cluster.RecordWrite) error {
+	written, err := a.client.WriteRecord(ctx, p.Ref, write)
+	if apierrors.IsConflict(err) {
+		return errChanged
+	}
+	if err != nil {
+		return err
+	}
+	if written.Metadata.Annotations[record.Annotation] == write.Text {
+		return errors.Join(cluster.ErrNoRecorder, a.takeBack(ctx, p, written, write.DryRun))
+	}
+	accepted, _ := written.Record()
+	switch missing := without(p.Entries, accepted.Entries); {
+	case len(missing) == len(p.Entries):
+		return ErrNotAuthorized
+	case len(missing) > 0:
+		return fmt.Errorf("the recorder did not accept %s", missing[0].Path)
 	}
 	return nil
 }

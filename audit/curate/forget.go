@@ -17,6 +17,9 @@ type Forgotten struct {
 	Entries []record.Entry
 	// Record is true if the whole annotation is gone.
 	Record bool
+	// Rollout is set in a dry run if the write would roll a workload. It lists the fields of
+	// the pod template that admission changes, even if the error says that nothing is dropped.
+	Rollout []record.Path
 }
 
 // Carriers lists the objects in scope that have the record annotation, be it their own, a copy or damaged.
@@ -64,12 +67,18 @@ func forget(ctx context.Context, client *cluster.Client, ref cluster.Ref, patter
 			}
 		}
 	}
+	var result Forgotten
+	if dryRun {
+		if result.Rollout, err = rolloutOf(ctx, client, ref, write); err != nil {
+			return Forgotten{}, err
+		}
+	}
 	if object, err = client.WriteRecord(ctx, ref, write); err != nil {
 		return Forgotten{}, err
 	}
 	_, remains := object.Metadata.Annotations[record.Annotation]
 	after, _ := object.Record()
-	result := Forgotten{Record: !remains, Entries: without(before.Entries, after.Entries)}
+	result.Record, result.Entries = !remains, without(before.Entries, after.Entries)
 	if remains && len(result.Entries) == 0 {
 		return result, errors.New("admission put the record back: a webhook injects the field on every write, or a later release of hooktrail wrote the record")
 	}

@@ -51,7 +51,13 @@ type Proposal struct {
 	stored          record.Record
 	storedText      string
 	resourceVersion string
+	// stale is true if admission adds a field that was left out, but with another value.
+	stale bool
 }
+
+// HasInjections reports whether the object has an unrecorded field that no client owns
+// and that admission adds today, with the same value or another.
+func (p Proposal) HasInjections() bool { return len(p.Entries) > 0 || p.stale }
 
 // Omission is a field that Terraform did not set, and that is not proposed.
 type Omission struct {
@@ -138,6 +144,7 @@ func (p *Proposal) judge(c delta.Change, owners []string, copied map[string]any,
 		}
 		p.Entries = append(p.Entries, e)
 	case index >= 0:
+		p.stale = true
 		leaveOut("a webhook adds it today, but with another value")
 	case inCopy == nil && !mayBeDefault(c):
 		leaveOut("no webhook adds it today")

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -17,43 +16,35 @@ type suspect struct {
 	example string
 }
 
-// checkControllers goes by field managers, because an object does not say which user wrote it.
-func (d *doctor) checkControllers(ctx context.Context, scope cluster.Scope) {
+// suspects are keyed by field manager, because an object does not say which user wrote it.
+type suspects map[string]suspect
+
+func (s suspects) add(object cluster.Listed, r record.Record, terraform []string) {
+	for _, m := range object.Managers() {
+		if slices.Contains(terraform, m.Name) || ownership.IsHandTool(m.Name) {
+			continue
+		}
+		if path := firstUnrecorded(m, r); path != nil {
+			s[m.Name] = suspect{s[m.Name].objects + 1, path.String() + " of " + object.String()}
+		}
+	}
+}
+
+const mayList = "Run doctor as somebody who may list the objects."
+
+func (d *doctor) checkControllers(s survey) {
 	d.check = "controllers"
-	listed := d.Managers()
-	suspects := map[string]suspect{}
-	managed := 0
-	gaps, err := d.client.Scan(ctx, scope, func(object cluster.Listed) error {
-		r, _ := object.Record() // An unreadable record explains nothing.
-		terraform := listed
-		if r.Manager != "" {
-			terraform = append(slices.Clip(listed), r.Manager)
-		}
-		if !object.HasManager(terraform) {
-			return nil
-		}
-		managed++
-		for _, m := range object.Managers() {
-			if slices.Contains(terraform, m.Name) || ownership.IsHandTool(m.Name) {
-				continue
-			}
-			if path := firstUnrecorded(m, r); path != nil {
-				suspects[m.Name] = suspect{suspects[m.Name].objects + 1, path.String() + " of " + object.String()}
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		d.find(Warning, "Run doctor as somebody who may list the objects.", "Not checked: %v", err)
+	if s.err != nil {
+		d.find(Warning, mayList, "Not checked: %v", s.err)
 	}
-	if len(gaps) > 0 {
-		d.find(Warning, "`hooktrail audit` names them all.", "Kinds that could not be listed: %d, such as %s (%s).", len(gaps), gaps[0].What, gaps[0].Reason)
+	if len(s.gaps) > 0 {
+		d.find(Warning, "`hooktrail audit` names them all.", "Kinds that could not be listed: %d, such as %s (%s).", len(s.gaps), s.gaps[0].What, s.gaps[0].Reason)
 	}
-	for _, manager := range slices.Sorted(maps.Keys(suspects)) {
+	for _, manager := range slices.Sorted(maps.Keys(s.suspects)) {
 		d.find(Warning, "If it is a controller, add its user name to policy.extraControllers in the chart's values; a key is recorded when it next changes. Otherwise this is drift.",
-			"Field manager %q has unrecorded keys on %d of Terraform's objects, such as %s.", manager, suspects[manager].objects, suspects[manager].example)
+			"Field manager %q has unrecorded keys on %d of Terraform's objects, such as %s.", manager, s.suspects[manager].objects, s.suspects[manager].example)
 	}
-	d.otherwiseOK("No controller has unrecorded labels or annotations on Terraform's %d objects in %s.", managed, d.client.Describe(scope))
+	d.otherwiseOK("No controller has unrecorded labels or annotations on Terraform's %d objects in %s.", s.managed, d.client.Describe(s.scope))
 }
 
 // firstUnrecorded returns a label or annotation of the manager's that would show in a plan, or nil.

@@ -45,7 +45,7 @@ type doctor struct {
 	check string
 }
 
-// Examine runs the checks. Dry runs go to the client's namespace; scope is where to look for controllers.
+// Examine runs the checks. The hooks are tried in the client's namespace; scope is where to look at Terraform's objects.
 func Examine(ctx context.Context, client *cluster.Client, scope cluster.Scope) Report {
 	d := &doctor{client: client, check: "registration"}
 	var err error
@@ -57,10 +57,12 @@ func Examine(ctx context.Context, client *cluster.Client, scope cluster.Scope) R
 		d.checkOrder()
 		d.checkCertificate(ctx)
 	}
-	if d.checkReachable(ctx) {
-		d.checkRecording(ctx)
+	recording := d.checkReachable(ctx) && d.checkRecording(ctx)
+	objects := d.survey(ctx, scope)
+	d.checkControllers(objects)
+	if recording {
+		d.checkRecords(ctx, objects)
 	}
-	d.checkControllers(ctx, scope)
 	return d.report
 }
 

@@ -53,11 +53,12 @@ func (d *doctor) howToReach() string {
 	return remedy + ", that its certificate matches the CA bundle, and that no firewall or NetworkPolicy keeps the API server from it."
 }
 
-func (d *doctor) checkRecording(ctx context.Context) {
+// checkRecording reports whether a dry run comes back with a record.
+func (d *doctor) checkRecording(ctx context.Context) bool {
 	d.check = "recording"
 	if d.ObserveOnly() {
 		d.find(Warning, "Turn observeOnly off in the chart's values once you want plans filtered.", "The recorder only observes, and writes no records.")
-		return
+		return false
 	}
 	ref, err := d.sample()
 	var admitted map[string]any
@@ -65,7 +66,8 @@ func (d *doctor) checkRecording(ctx context.Context) {
 		// Under a manager that its policy does not list, the recorder writes a record even if nothing was injected.
 		admitted, err = d.client.DryRun(ctx, ref, map[string]any{}, doctorName, record.MarkRelay)
 	}
-	switch r, unreadable := cluster.RecordOf(admitted); {
+	r, unreadable := cluster.RecordOf(admitted)
+	switch {
 	case err != nil:
 		d.find(Failed, chooseNamespace, "The dry run was not possible: %v", err)
 	case unreadable != nil:
@@ -74,4 +76,5 @@ func (d *doctor) checkRecording(ctx context.Context) {
 		d.find(Failed, "Read the recorder's log, and check that it is not set to observe only.", "A dry run came back without a record.")
 	}
 	d.otherwiseOK("A dry run came back with a record.")
+	return r.Version != 0
 }

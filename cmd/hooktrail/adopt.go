@@ -55,7 +55,27 @@ func (a adoptCommand) run(ctx context.Context, client *cluster.Client, args []st
 	if len(proposals) == 0 && status == nil {
 		tell(a.Command, "Nothing to adopt.")
 	}
-	if len(proposals) == 0 || a.dryRun {
+	var accepted []curate.Proposal
+	for _, p := range proposals {
+		rollout, err := adopter.Check(ctx, p)
+		switch refused := errors.Is(err, curate.ErrNotAuthorized); {
+		case refused && a.dryRun:
+			tell(a.Command, "Warning: you may not adopt these fields: %v", err)
+			return status
+		case refused:
+			return err
+		case err != nil && a.dryRun:
+			tell(a.Command, "Warning: %s would not be adopted: %v", p.Ref, err)
+		case err != nil:
+			status = fail(a.Command, p.Ref, err.Error())
+		default:
+			accepted = append(accepted, p)
+		}
+		if len(rollout) > 0 {
+			fmt.Fprintln(a.OutOrStdout(), terminal.Safe(p.Ref.String()+": "+wouldRoll(rollout)))
+		}
+	}
+	if len(accepted) == 0 || a.dryRun {
 		return status
 	}
 	if err := a.confirm("Adopted fields no longer show in Terraform's plans. Adopt them?"); err != nil {
@@ -64,7 +84,7 @@ func (a adoptCommand) run(ctx context.Context, client *cluster.Client, args []st
 
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	for _, p := range proposals {
+	for _, p := range accepted {
 		switch err := adopter.Adopt(ctx, p); {
 		case errors.Is(err, curate.ErrNotAuthorized) || ctx.Err() != nil:
 			return errors.Join(err, context.Cause(ctx))

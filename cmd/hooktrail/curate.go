@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/audit/terminal"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // curateFlags are what adopt and forget share: which objects, and whether to write.
@@ -44,6 +46,15 @@ func (f *curateFlags) objects(ctx context.Context, client *cluster.Client, args 
 	status.Clear()
 	tellGaps(f.Command, gaps)
 	return refs, gaps, err
+}
+
+// wouldRoll says why a write would roll a workload. paths is not empty.
+func wouldRoll(paths []record.Path) string {
+	text := "would roll its pods, because admission changes " + paths[0].String()
+	if len(paths) > 1 {
+		text += fmt.Sprintf(" and %d more", len(paths)-1)
+	}
+	return text
 }
 
 func (f *curateFlags) confirm(question string) error {

@@ -21,7 +21,7 @@ type forgetCommand struct {
 func newForgetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "forget (TYPE/NAME... | --all | -l SELECTOR)",
-		Short: "Drop entries from records, so that their fields show in plans again",
+		Short: "Drop entries from records, or whole records",
 		Example: `  hooktrail forget deploy/app --path 'spec.template.spec.containers[name=proxy]'
   hooktrail forget cm/app
   hooktrail forget --all -A`,
@@ -64,6 +64,9 @@ func (f *forgetCommand) run(ctx context.Context, client *cluster.Client, args []
 		}
 		if forgotten.Record {
 			f.print(ref, "record removed")
+		}
+		if len(forgotten.Rollout) > 0 {
+			f.print(ref, wouldRoll(forgotten.Rollout))
 		}
 		changed = changed || forgotten.Record || len(forgotten.Entries) > 0
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -46,6 +47,10 @@ func TestAdopt(t *testing.T) {
 		"adopt/applied metadata.labels.team - leave out: set by kubectl-label",
 		"Secret adopt/app data.token - adopt", "!dnsPolicy", "!"+injectedValue)
 	has(t, call{input: "n\n", status: 1}.run(t, "adopt", "-n", ns, "deploy/app").Stderr, "nothing was written")
+	stranger := call{user: cluster.Person}.run(t, "adopt", "-n", ns, "--all", "--dry-run")
+	has(t, stranger.Stdout, "containers[name=proxy] container,privilege adopt")
+	has(t, stranger.Stderr, "you may not adopt", "policy.adopters")
+	want(t, "warnings for an adopter", call{}.run(t, "adopt", "-n", ns, "--all", "--dry-run").Stderr, "")
 	call{user: cluster.Person}.refused(t, "adopters", "adopt", "-n", ns, "deploy/app", "--yes")
 	want(t, "before adoption", recordedPaths(t, "deploy/app", ns), []string(nil))
 
@@ -68,7 +73,11 @@ func TestAdopt(t *testing.T) {
 
 func TestAdoptedFieldsLeaveThePlan(t *testing.T) {
 	ns := namespace(t, "late")
+	var retired atomic.Bool
 	addWebhook(t, lab.Webhook{Name: "mesh", Namespace: ns, Operations: onCreate, Resources: []string{"deployments", "services"}}, func(o *unstructured.Unstructured) {
+		if retired.Load() {
+			return
+		}
 		setLabel("team", "shop")(o)
 		if spec := podSpec(o); o.GetKind() == "Deployment" {
 			container(spec, "app")["resources"] = object{"limits": object{"cpu": "1"}}
@@ -85,6 +94,8 @@ func TestAdoptedFieldsLeaveThePlan(t *testing.T) {
 		return result.ExitCode
 	}
 	has(t, hooktrail(t, "adopt", "-n", ns, "--all", "--yes"), "Deployment late/app: adopted 3", "Service late/app: adopted 1", "!leave out")
+	// From here on, only a record can explain the webhook's fields.
+	retired.Store(true)
 	want(t, "plan after adopt", planStatus(), 0)
 	hooktrail(t, "forget", "-n", ns, "svc/app")
 	want(t, "plan after forget", planStatus(), 2)

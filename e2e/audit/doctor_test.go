@@ -2,10 +2,15 @@ package audit_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
 )
@@ -37,7 +42,7 @@ func TestDoctor(t *testing.T) {
 	kubectl(t, cluster.Person, "label", "-n", ns, "cm/app", "by=hand")
 	examine := func(t *testing.T, status int) string { return call{status: status}.run(t, "doctor", "-n", ns).Stdout }
 
-	has(t, examine(t, 0), "ok registration", "ok order", "ok certificate", "ok reachable", "ok recording", "ok controllers", "!->")
+	has(t, examine(t, 0), "ok registration", "ok order", "ok certificate", "ok reachable", "ok recording", "ok controllers", "ok records", "!->")
 	has(t, hooktrail(t, "doctor", "-n", ns, "-o", "json"), `"check": "recording", "status": "ok"`)
 	has(t, call{status: 1}.run(t, "doctor", "-n", "kube-system").Stdout, "did not answer a dry run in namespace kube-system", "pass another with -n")
 
@@ -82,6 +87,52 @@ func TestDoctor(t *testing.T) {
 	t.Run("a controller without a rule", func(t *testing.T) {
 		kubectl(t, cluster.Pipeline, "patch", "-n", ns, "cm/app", "--field-manager=backup-operator", "-p", `{"metadata":{"labels":{"backup":"daily"}}}`)
 		has(t, examine(t, 0), `"backup-operator" has unrecorded keys on 1`, "metadata.labels.backup", "policy.extraControllers", "!platform", "!kubectl")
+	})
+}
+
+func TestDoctorCountsInjectionsWithoutARecord(t *testing.T) {
+	ns := namespace(t, "unrecorded")
+	addWebhook(t, lab.Webhook{Name: "team", Namespace: ns, Operations: onCreate}, func(o *unstructured.Unstructured) {
+		switch o.GetLabels()["app"] {
+		case "app":
+			setLabel("team", "shop")(o)
+		case "stamped":
+			setLabel("uid", rand.String(8))(o)
+		}
+	})
+	named := func(name, app string) string {
+		return fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, labels: {app: %s}}}", name, app)
+	}
+	examine := func(args ...string) string { return hooktrail(t, append([]string{"doctor", "-n", ns}, args...)...) }
+	withoutRecorder(t, func() { create(t, ns, configMap, deployment, named("stamped", "stamped"), named("untouched", "other")) })
+	create(t, ns, named("recorded", "app"))
+	kubectl(t, cluster.Person, "label", "-n", ns, "cm/untouched", "by=hand")
+
+	has(t, examine(), "warning records Terraform's objects with injections and no record: at least 3, such as ConfigMap unrecorded/app.",
+		"Rewritten values", "hooktrail adopt --all", "!could not be checked", "!Only the first")
+	has(t, examine("-l", "app=other"), "ok records Terraform's objects without a record in namespace unrecorded (app=other): 1, and none has")
+	hooktrail(t, "adopt", "-n", ns, "-l", "app=app", "--yes")
+	has(t, examine("-l", "app=app"), "ok records No object of Terraform's")
+
+	t.Run("no copy can exist", func(t *testing.T) {
+		create(t, ns, named("fixed", "fixed"))
+		deny := func(o *unstructured.Unstructured, _ *admissionv1.AdmissionRequest) error {
+			if o.GetLabels()["app"] == "fixed" {
+				return errors.New("there may be only one")
+			}
+			return nil
+		}
+		check(t, cluster.AddWebhook(t.Context(), lab.Webhook{Name: "only-one", Namespace: ns, Resources: []string{"configmaps"}, Edit: deny}))
+		defer func() { check(t, cluster.RemoveWebhook(t.Context(), "only-one")) }()
+		has(t, examine("-l", "app=fixed"), "could not be checked for injections: 1, such as ConfigMap unrecorded/fixed", "only one", "!ok records")
+	})
+	t.Run("too many to try", func(t *testing.T) {
+		many := make([]string, 101)
+		for i := range many {
+			many[i] = named(fmt.Sprint("many-", i), "many")
+		}
+		create(t, ns, many...)
+		has(t, examine("-l", "app=many"), "Only the first 100 of Terraform's 101 objects", "!ok records")
 	})
 }
 
