@@ -16,7 +16,7 @@ const gaveUp = "could not filter"
 
 // command takes an apply, plan or hooktrail step.
 func (p *Play) command(ctx context.Context, step Step) error {
-	user, err := users[cmp.Or(step.As, "deployer")](p.cluster, ctx)
+	user, err := p.labUser(ctx, cmp.Or(step.As, "deployer"))
 	if err != nil {
 		return err
 	}
@@ -50,21 +50,28 @@ func (p *Play) command(ctx context.Context, step Step) error {
 }
 
 func (p *Play) execute(ctx context.Context, workspace *lab.Workspace, step Step) (lab.Result, error) {
-	run := workspace.Wrapped
-	if step.Stock {
-		run = workspace.Plain
-	}
+	var args []string
 	switch {
 	case step.Apply != "":
-		return run(ctx, append([]string{"apply", "-auto-approve"}, step.Args...)...)
+		args = append([]string{"apply", "-auto-approve"}, step.Args...)
 	case step.Plan != "":
-		return run(ctx, append([]string{"plan", "-detailed-exitcode"}, step.Args...)...)
+		args = append([]string{"plan", "-detailed-exitcode"}, step.Args...)
+	default:
+		for _, arg := range step.Hooktrail {
+			args = append(args, p.expand(arg))
+		}
 	}
-	var args []string
-	for _, arg := range step.Hooktrail {
-		args = append(args, p.expand(arg))
+	if step.Stock {
+		return workspace.Plain(ctx, args...)
 	}
-	return workspace.Hooktrail(ctx, args...)
+	if step.runsTerraform() {
+		args = append([]string{"run", "--", workspace.Program}, args...)
+	}
+	binary, err := p.binary(step.Released)
+	if err != nil {
+		return lab.Result{}, err
+	}
+	return workspace.Run(ctx, binary, args...)
 }
 
 func (step Step) checkStatus(status int) error {

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 
+	gocmp "github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
@@ -30,9 +31,9 @@ func (p *Play) patch(ctx context.Context, step Step) error {
 		flags = append(flags, "--subresource="+step.Subresource)
 	}
 	user := p.cluster.Deployer
-	if known := users[step.As]; known == nil {
+	if !isLabUser(step.As) {
 		flags = append(flags, "--as="+step.As, "--as-group=system:masters")
-	} else if user, err = known(p.cluster, ctx); err != nil {
+	} else if user, err = p.labUser(ctx, step.As); err != nil {
 		return err
 	}
 	_, err = p.kubectl(ctx, user, "patch", step, flags...)
@@ -44,13 +45,43 @@ func (p *Play) wait(ctx context.Context, step Step) error {
 	return err
 }
 
-func (p *Play) checkLive(ctx context.Context, step Step) error {
-	document, err := p.kubectl(ctx, p.cluster.Deployer, "get", step, "-o", "json")
+func (p *Play) read(ctx context.Context, step Step) (map[string]any, error) {
+	document, err := p.kubectl(ctx, p.cluster.Deployer, "get", step, "-o", "json", "--show-managed-fields")
+	if err != nil {
+		return nil, err
+	}
+	var live map[string]any
+	err = json.Unmarshal([]byte(document), &live)
+	return live, err
+}
+
+// checkUnchanged runs the step's command between two reads of the object.
+func (p *Play) checkUnchanged(ctx context.Context, step Step) error {
+	before, err := p.read(ctx, step)
 	if err != nil {
 		return err
 	}
-	var live map[string]any
-	if err := json.Unmarshal([]byte(document), &live); err != nil {
+	if err := p.command(ctx, step); err != nil {
+		return err
+	}
+	after, err := p.read(ctx, step)
+	if err != nil {
+		return err
+	}
+	for _, pointer := range step.Unchanged {
+		if pointer.lookup(before) == nil {
+			return fmt.Errorf("unchanged %s: there was nothing", pointer)
+		}
+		if diff := gocmp.Diff(pointer.lookup(before), pointer.lookup(after)); diff != "" {
+			return fmt.Errorf("unchanged %s: it changed (-before +after):\n%s", pointer, diff)
+		}
+	}
+	return nil
+}
+
+func (p *Play) checkLive(ctx context.Context, step Step) error {
+	live, err := p.read(ctx, step)
+	if err != nil {
 		return err
 	}
 	var errs []error

@@ -33,6 +33,8 @@ type Setting struct {
 	Provider  lab.Provider
 	// WaitLimit bounds a wait step. The default is three minutes.
 	WaitLimit time.Duration
+	// Released is the path of an earlier hooktrail binary, for the steps that ask for it.
+	Released string
 }
 
 // ClusterOptions describe a cluster on which every key of the format works.
@@ -52,9 +54,11 @@ type Play struct {
 	namespace string
 	workspace *lab.Workspace
 	waitLimit time.Duration
+	released  string
 	// recorder is set while the play's own recorder runs.
-	recorder *lab.Process
-	denying  bool
+	recorder       *lab.Process
+	recorderBinary string
+	denying        bool
 
 	mu sync.Mutex
 	// edits holds each webhook's present edits, which steps replace while the webhooks read them.
@@ -78,7 +82,7 @@ func PlayFile(ctx context.Context, cluster *lab.Cluster, path string) error {
 // SetUp makes everything that precedes the scenario's steps. If the scenario is AppliedBeforeInstall, that includes
 // a plain apply, and the caller starts the recorder only afterwards.
 func (s *Scenario) SetUp(ctx context.Context, cluster *lab.Cluster, setting Setting) (*Play, error) {
-	p := &Play{scenario: s, cluster: cluster, namespace: setting.Namespace, waitLimit: cmp.Or(setting.WaitLimit, 3*time.Minute)}
+	p := &Play{scenario: s, cluster: cluster, namespace: setting.Namespace, waitLimit: cmp.Or(setting.WaitLimit, 3*time.Minute), released: setting.Released}
 	if err := p.createObjects(ctx); err != nil {
 		return nil, err
 	}
@@ -135,6 +139,16 @@ func (p *Play) addWebhooks(ctx context.Context) error {
 	return nil
 }
 
+func (p *Play) binary(released bool) (string, error) {
+	if !released {
+		return p.cluster.Binary()
+	}
+	if p.released == "" {
+		return "", errors.New("this play has no released binary")
+	}
+	return p.released, nil
+}
+
 // expand puts the namespace in the place of $ns.
 func (p *Play) expand(text string) string { return strings.ReplaceAll(text, "$ns", p.namespace) }
 
@@ -170,7 +184,7 @@ func (p *Play) Run(ctx context.Context) error {
 
 func (p *Play) takeSteps(ctx context.Context) error {
 	if p.scenario.OwnsRecorder() {
-		if err := p.startRecorder(ctx); err != nil {
+		if err := p.startRecorder(ctx, p.scenario.Steps[0].Recorder == "released"); err != nil {
 			return err
 		}
 	}

@@ -74,7 +74,17 @@ existing:
 		steps: `[{hooktrail: [version], save: broken.tf}, {plan: changes, stock: true, shows: 'on broken.tf line 1'}]`,
 		want:  "step 2: plan: want changes, got exit status 1:",
 	},
-	"gave-up": {steps: `[{hooktrail: [could not filter], exit: 1}]`, want: "step 1: hooktrail gave up on a resource"},
+	"unchanged": {
+		steps: `[{apply: ok, stock: true}, {webhook: 0, edits: [{set: /metadata/labels/injected, value: two}]},
+			{apply: ok, stock: true, unchanged: [/metadata/uid, /metadata/labels]}]`,
+		want: "step 3: unchanged /metadata/labels: it changed",
+	},
+	"unchanged-absent": {
+		keys: existingApp, steps: `[{hooktrail: [version], unchanged: [/spec]}]`, want: "step 1: unchanged /spec: there was nothing",
+	},
+	"released":          {steps: `[{hooktrail: [version], released: true}]`, want: "step 1: this play has no released binary"},
+	"released-recorder": {steps: `[{recorder: up}, {recorder: released}]`, want: "step 2: this play has no released binary"},
+	"gave-up":           {steps: `[{hooktrail: [could not filter], exit: 1}]`, want: "step 1: hooktrail gave up on a resource"},
 	"wait": {
 		keys:  existingApp,
 		steps: `[{live: {/data/home: wait}}, {wait: 'jsonpath={.data.home}=elsewhere'}]`,

@@ -6,9 +6,14 @@ import (
 	"path/filepath"
 )
 
-func (p *Play) startRecorder(ctx context.Context) error {
-	if p.recorder != nil {
-		return nil
+// startRecorder replaces a running recorder only if that is the other binary.
+func (p *Play) startRecorder(ctx context.Context, released bool) error {
+	binary, err := p.binary(released)
+	if err != nil || p.recorder != nil && p.recorderBinary == binary {
+		return err
+	}
+	if err := p.stopRecorder(ctx); err != nil {
+		return err
 	}
 	var flags []string
 	if p.scenario.RecorderPolicy != nil {
@@ -22,8 +27,8 @@ func (p *Play) startRecorder(ctx context.Context) error {
 		}
 		flags = append(flags, "--policy="+filepath.Join(p.workspace.Dir, file))
 	}
-	var err error
-	p.recorder, err = p.cluster.StartRecorder(ctx, flags...)
+	p.recorderBinary = binary
+	p.recorder, err = p.cluster.StartRecorderFrom(ctx, binary, flags...)
 	return err
 }
 

@@ -60,12 +60,14 @@ type Step struct {
 	Save      string   `json:"save"`
 
 	// These go with Apply, Plan and Hooktrail. As also goes with Patch.
-	As      string            `json:"as"`
-	Env     map[string]string `json:"env"`
-	Shows   string            `json:"shows"`
-	Hides   string            `json:"hides"`
-	DryRuns *int              `json:"dry_runs"`
-	Writes  *int              `json:"writes"`
+	As        string            `json:"as"`
+	Env       map[string]string `json:"env"`
+	Shows     string            `json:"shows"`
+	Hides     string            `json:"hides"`
+	Released  bool              `json:"released"`
+	Unchanged []Pointer         `json:"unchanged"`
+	DryRuns   *int              `json:"dry_runs"`
+	Writes    *int              `json:"writes"`
 
 	Patch       any    `json:"patch"`
 	Type        string `json:"type"`
@@ -97,8 +99,8 @@ func (d *Denial) UnmarshalJSON(text []byte) error {
 	return json.UnmarshalCaseSensitivePreserveInts(text, &d.Condition)
 }
 
-// OwnsRecorder reports whether the scenario stops the recorder or gives it a policy. Its play then starts and stops
-// a recorder itself, so no other recorder or play may use the cluster meanwhile.
+// OwnsRecorder reports whether the scenario stops or replaces the recorder, or gives it a policy. Its play then
+// runs a recorder itself, so no other recorder or play may use the cluster meanwhile.
 func (s *Scenario) OwnsRecorder() bool {
 	return s.RecorderPolicy != nil || slices.ContainsFunc(s.Steps, func(step Step) bool { return step.Recorder != "" })
 }
@@ -107,14 +109,21 @@ func (s *Scenario) OwnsRecorder() bool {
 func Name(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // Load reads a scenario file with [Parse].
-func Load(path string) (*Scenario, error) {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+func Load(path string) (*Scenario, error) { return LoadParts(path) }
+
+// LoadParts reads one scenario whose top-level keys are spread over several files, so that scenarios can share some.
+func LoadParts(paths ...string) (*Scenario, error) {
+	var content []byte
+	for _, path := range paths {
+		part, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		content = append(append(content, part...), '\n')
 	}
 	s, err := Parse(content)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", strings.Join(paths, " + "), err)
 	}
 	return s, nil
 }

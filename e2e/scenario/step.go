@@ -1,25 +1,14 @@
 package scenario
 
-import (
-	"context"
-
-	"github.com/hooktrail/hooktrail/e2e/lab"
-)
-
-// users are those that a step's `as` names by a short word.
-var users = map[string]func(*lab.Cluster, context.Context) (*lab.User, error){
-	"deployer":   func(c *lab.Cluster, _ context.Context) (*lab.User, error) { return c.Deployer, nil },
-	"person":     func(c *lab.Cluster, _ context.Context) (*lab.User, error) { return c.Person, nil },
-	"controller": func(c *lab.Cluster, _ context.Context) (*lab.User, error) { return c.Controller, nil },
-	"pipeline":   func(c *lab.Cluster, _ context.Context) (*lab.User, error) { return c.Pipeline, nil },
-	"reader":     (*lab.Cluster).Reader,
-}
+import "context"
 
 func (p *Play) step(ctx context.Context, step Step) error {
 	if step.V != nil {
 		p.workspace.Env = append(p.workspace.Env, "TF_VAR_v="+step.V.String())
 	}
 	switch {
+	case len(step.Unchanged) > 0:
+		return p.checkUnchanged(ctx, step)
 	case step.runsCommand():
 		return p.command(ctx, step)
 	case step.Patch != nil:
@@ -31,10 +20,10 @@ func (p *Play) step(ctx context.Context, step Step) error {
 	case step.Deny.Given:
 		p.denying = step.Deny.Condition != ""
 		return p.cluster.Deny(ctx, p.namespace, step.Deny.Condition)
-	case step.Recorder == "up":
-		return p.startRecorder(ctx)
 	case step.Recorder == "down":
 		return p.stopRecorder(ctx)
+	case step.Recorder != "":
+		return p.startRecorder(ctx, step.Recorder == "released")
 	default:
 		p.mu.Lock()
 		defer p.mu.Unlock()

@@ -34,7 +34,7 @@ func (step Step) runsTerraform() bool { return step.Apply != "" || step.Plan != 
 func (step Step) runsCommand() bool { return step.runsTerraform() || len(step.Hooktrail) > 0 }
 
 func (step Step) addressesObject() bool {
-	return step.Patch != nil || len(step.Live) > 0 || step.Wait != ""
+	return step.Patch != nil || len(step.Live) > 0 || step.Wait != "" || len(step.Unchanged) > 0
 }
 
 // validateKeys refuses a key that the step's kind would ignore.
@@ -47,6 +47,10 @@ func (step Step) validateKeys() error {
 		return errors.New("stock and args need apply or plan")
 	case !step.runsCommand() && (step.Env != nil || step.Shows != "" || step.Hides != "" || step.DryRuns != nil || step.Writes != nil):
 		return errors.New("env, shows, hides, dry_runs and writes need apply, plan or hooktrail")
+	case !step.runsCommand() && (step.Released || step.Unchanged != nil):
+		return errors.New("released and unchanged need apply, plan or hooktrail")
+	case step.Stock && step.Released:
+		return errors.New("a stock step runs no hooktrail, released or not")
 	case !step.runsCommand() && step.Patch == nil && step.As != "":
 		return errors.New("as needs apply, plan, hooktrail or patch")
 	case step.Hooktrail == nil && (step.Exit != 0 || step.Save != ""):
@@ -54,7 +58,7 @@ func (step Step) validateKeys() error {
 	case step.Patch == nil && (step.Type != "" || step.Manager != "" || step.Subresource != ""):
 		return errors.New("type, manager and subresource need patch")
 	case !step.addressesObject() && step.Object != "":
-		return errors.New("object needs patch, live or wait")
+		return errors.New("object needs patch, live, wait or unchanged")
 	case step.Webhook == nil && step.Edits != nil:
 		return errors.New("edits need a webhook")
 	}
@@ -67,13 +71,13 @@ func (s *Scenario) validateValues(step Step) error {
 		return fmt.Errorf("apply is %q, want ok or fails", step.Apply)
 	case !slices.Contains([]string{"", "empty", "changes"}, step.Plan):
 		return fmt.Errorf("plan is %q, want empty or changes", step.Plan)
-	case !slices.Contains([]string{"", "down", "up"}, step.Recorder):
-		return fmt.Errorf("recorder is %q, want down or up", step.Recorder)
+	case !slices.Contains([]string{"", "down", "up", "released"}, step.Recorder):
+		return fmt.Errorf("recorder is %q, want down, up or released", step.Recorder)
 	case step.addressesObject() && s.Object == "" && step.Object == "":
-		return errors.New("patch, live and wait need the scenario's object, or their own")
+		return errors.New("patch, live, wait and unchanged need the scenario's object, or their own")
 	case step.Patch != nil && (step.As == "" || step.Manager == ""):
 		return errors.New("patch needs a manager, and as")
-	case step.runsCommand() && step.As != "" && users[step.As] == nil:
+	case step.runsCommand() && step.As != "" && !isLabUser(step.As):
 		return fmt.Errorf("as is %q, want deployer, reader, person, controller or pipeline", step.As)
 	case step.Webhook != nil && (*step.Webhook < 0 || *step.Webhook >= len(s.Webhooks)):
 		return fmt.Errorf("there is no webhook %d", *step.Webhook)
