@@ -2,8 +2,9 @@ package provider
 
 import (
 	"archive/zip"
-	"bytes"
+	"encoding/json"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,17 +17,18 @@ type commandLine struct {
 	dir        string
 	subcommand string
 	wantsHelp  bool
-	// last is the final argument, which is where a saved plan is named.
-	last string
+	// operand is the last argument that is no flag, which is where a saved plan is named.
+	operand string
 }
 
 func readCommandLine(args []string) commandLine {
 	line := commandLine{dir: "."}
 	for _, arg := range args {
-		line.last = arg
 		switch dir, isChdir := strings.CutPrefix(arg, "-chdir="); {
 		case arg == "-help" || arg == "--help" || arg == "-h":
 			line.wantsHelp = true
+		case line.subcommand != "" && !strings.HasPrefix(arg, "-"):
+			line.operand = arg
 		case line.subcommand != "":
 		case isChdir:
 			line.dir = dir
@@ -42,19 +44,31 @@ func (l commandLine) touchesResources() bool {
 	return !l.wantsHelp && slices.Contains([]string{"plan", "apply", "destroy", "refresh", "import", "test"}, l.subcommand)
 }
 
-// appliesPlainPlan reports whether the command applies a saved plan in which
-// hooktrail had no part. An encrypted plan cannot be read, and counts as hooktrail's.
-func (l commandLine) appliesPlainPlan() bool {
-	if l.subcommand != "apply" {
-		return false
+// savedPlan returns the plan file that the command applies, or nil. Terraform takes some flags after it.
+func (l commandLine) savedPlan() *resources.SavedPlan {
+	if l.subcommand != "apply" || l.operand == "" {
+		return nil
 	}
-	archive, err := zip.OpenReader(inDir(l.dir, l.last))
+	name := inDir(l.dir, l.operand)
+	archive, err := zip.OpenReader(name)
 	if err != nil {
-		return false
+		if isEncrypted(name) {
+			return &resources.SavedPlan{}
+		}
+		return nil
 	}
 	defer archive.Close()
-	changes, err := fs.ReadFile(archive, "tfplan")
-	return err == nil && !bytes.Contains(changes, []byte(resources.PlanMarker))
+	changes, _ := fs.ReadFile(archive, "tfplan")
+	return &resources.SavedPlan{Changes: changes}
+}
+
+// isEncrypted recognises OpenTofu's envelope. Any other file is the value of a flag, such as -var-file.
+func isEncrypted(name string) bool {
+	var envelope struct {
+		Version string `json:"encryption_version"`
+	}
+	text, err := os.ReadFile(name)
+	return err == nil && json.Unmarshal(text, &envelope) == nil && envelope.Version != ""
 }
 
 // inDir resolves a path as Terraform does after -chdir.

@@ -1,5 +1,5 @@
 // Package provider runs Terraform or OpenTofu with a relay in front of the
-// unmodified Kubernetes provider, which hides what records explain.
+// unmodified Kubernetes provider, which hides what was injected and keeps it through updates.
 package provider
 
 import (
@@ -40,6 +40,10 @@ type Options struct {
 	Explain bool
 	// Without lists the repairs to leave out.
 	Without []Repair
+	// NoDryRuns sends none: an update keeps every injection, and only records and state explain a difference.
+	NoDryRuns bool
+	// Readmit plans an update for each resource whose injections admission would now make differently, or not at all.
+	Readmit bool
 	// Messages receives hooktrail's own words. Terraform uses this process's streams.
 	Messages io.Writer
 }
@@ -55,6 +59,9 @@ func Run(ctx context.Context, options Options) (int, error) {
 			return 0, fmt.Errorf("unknown repair %q: the repairs are %q", repair, Repairs())
 		}
 	}
+	if options.NoDryRuns && options.Readmit {
+		return 0, errors.New("readmission asks admission by dry runs, which are switched off")
+	}
 	program, err := child.Find(options.Command[0])
 	if err != nil {
 		return 0, err
@@ -67,13 +74,15 @@ func Run(ctx context.Context, options Options) (int, error) {
 	}
 
 	var tally resources.Tally
+	savedPlan := line.savedPlan()
 	enabled := func(repair Repair) bool { return !slices.Contains(options.Without, repair) }
 	relays, err := startRelays(ctx, line.dir, options.Messages, func() *resources.Filter {
 		return resources.NewFilter(resources.Options{
 			RepairResourceVersion: enabled(RepairResourceVersion),
 			RepairFieldManager:    enabled(RepairFieldManager),
 			RepairTokenAccount:    enabled(RepairTokenAccount),
-			PlainPlan:             line.appliesPlainPlan(),
+			Mode:                  resources.Mode{NoDryRuns: options.NoDryRuns, Readmit: options.Readmit},
+			SavedPlan:             savedPlan,
 		}, &tally)
 	})
 	if err != nil {

@@ -12,16 +12,16 @@ import (
 )
 
 func newRunCommand() *cobra.Command {
-	var explain bool
+	var options provider.Options
 	var without []string
 	cmd := &cobra.Command{
 		Use:   "run [flags] -- terraform|tofu ARGS",
-		Short: "Run Terraform or OpenTofu, hiding what the records explain",
+		Short: "Run Terraform or OpenTofu, hiding what admission injects",
 		Example: `  hooktrail run -- terraform plan
   hooktrail run --explain -- tofu -chdir=cluster apply`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options := provider.Options{Command: args, Explain: explain, Messages: cmd.ErrOrStderr()}
+			options.Command, options.Messages = args, cmd.ErrOrStderr()
 			for _, name := range without {
 				options.Without = append(options.Without, provider.Repair(name))
 			}
@@ -33,9 +33,14 @@ func newRunCommand() *cobra.Command {
 		},
 	}
 	// The defaults come from the environment, because a link named terraform takes no flags of ours.
-	explainByDefault, _ := strconv.ParseBool(os.Getenv("HOOKTRAIL_EXPLAIN"))
+	switchFlag := func(value *bool, name, variable, usage string) {
+		byDefault, _ := strconv.ParseBool(os.Getenv(variable))
+		cmd.Flags().BoolVar(value, name, byDefault, usage+" ($"+variable+")")
+	}
+	switchFlag(&options.Explain, "explain", "HOOKTRAIL_EXPLAIN", "list each hidden field")
+	switchFlag(&options.Readmit, "readmit", "HOOKTRAIL_READMIT", "update each resource whose injections admission would now make differently, or not at all")
+	switchFlag(&options.NoDryRuns, "no-dry-runs", "HOOKTRAIL_NO_DRY_RUNS", "send no dry run, and keep every injection")
 	withoutByDefault := strings.FieldsFunc(os.Getenv("HOOKTRAIL_WITHOUT_REPAIR"), func(r rune) bool { return r == ',' || r == ' ' })
-	cmd.Flags().BoolVar(&explain, "explain", explainByDefault, "list each hidden field ($HOOKTRAIL_EXPLAIN)")
 	cmd.Flags().StringSliceVar(&without, "without-repair", withoutByDefault,
 		fmt.Sprintf("provider repairs to switch off, of %s ($HOOKTRAIL_WITHOUT_REPAIR)", provider.Repairs()))
 	cmd.Flags().SetInterspersed(false)

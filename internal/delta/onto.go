@@ -56,7 +56,7 @@ func (d Delta) Onto(target map[string]any, choose func(*Change, Site) Action) ma
 	return result
 }
 
-// Sites returns where each change would go in target. A change that is missing is [Void].
+// Sites returns where each change would go in target. One within an element that is gone is [Void], and has no slot.
 func (d Delta) Sites(target map[string]any) map[*Change]Site {
 	sites := make(map[*Change]Site, len(d.Changes))
 	for _, c := range d.Changes {

@@ -32,6 +32,10 @@ type Field struct {
 	Type reflect.Type
 	// DropsZero is true if the API server does not store the field's zero value.
 	DropsZero bool
+	// Optional is true for a pointer, whose absence differs from its zero value.
+	Optional bool
+	// MergeKey identifies the elements of a list that is not owned as a whole.
+	MergeKey string
 }
 
 var fieldCache sync.Map
@@ -50,7 +54,8 @@ func Fields(of reflect.Type) map[string]Field {
 		case name == "" && f.Anonymous:
 			maps.Copy(fields, Fields(Deref(f.Type)))
 		case name != "" && name != "-":
-			fields[name] = Field{Deref(f.Type), strings.Contains(options, "omitempty") && f.Type.Kind() != reflect.Pointer}
+			optional := f.Type.Kind() == reflect.Pointer
+			fields[name] = Field{Deref(f.Type), strings.Contains(options, "omitempty") && !optional, optional, f.Tag.Get("patchMergeKey")}
 		}
 	}
 	fieldCache.Store(of, fields)

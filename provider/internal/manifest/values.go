@@ -184,12 +184,3 @@ func sequence(like cty.Type, list []cty.Value) cty.Value {
 	}
 	return cty.TupleVal(list)
 }
-
-// WithMark puts a mark for the recorder into a planned object.
-func WithMark(object cty.Value, mark record.Mark) cty.Value {
-	fields := children(object)
-	metadata := children(fields["metadata"])
-	metadata["selfLink"] = cty.StringVal(string(mark))
-	fields["metadata"] = cty.ObjectVal(metadata)
-	return cty.ObjectVal(fields)
-}

@@ -1,17 +1,14 @@
-// Package resources is what hooktrail does to the provider's reads, plans and
-// applies: it hides what records explain, and repairs faults of the provider.
+// Package resources adapts the provider's reads, plans and applies to package
+// reconcile, and repairs faults of the provider.
 //
 // Whatever goes wrong in here, the provider's own answer stands, with a warning.
-// The one exception is an update of an object that cannot be read.
+// The exception is an update: one that cannot be prepared is refused.
 package resources
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"sync"
-
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/provider/internal/relay"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
@@ -22,36 +19,54 @@ import (
 type Options struct {
 	// These switch on the cures for the provider's own faults.
 	RepairResourceVersion, RepairFieldManager, RepairTokenAccount bool
-	// PlainPlan is for applying a plan that was saved without hooktrail. Terraform
-	// plans each change again before it applies it, and demands the same result.
-	PlainPlan bool
+	Mode
+	// SavedPlan is the plan that the run applies, or nil if it makes its own.
+	SavedPlan *SavedPlan
+}
+
+// Mode says how much admission is asked.
+type Mode struct {
+	// NoDryRuns sends none, and keeps every injection.
+	NoDryRuns bool `json:"noDryRuns,omitempty"`
+	// Readmit plans an update wherever admission would now inject something else.
+	Readmit bool `json:"readmit,omitempty"`
 }
 
 // Filter serves one provider, and is safe for concurrent use.
 type Filter struct {
 	options Options
 	tally   *Tally
-	// types holds a func() *resourceType for each name, objectLocks a *sync.Mutex for each object.
-	types, objectLocks sync.Map
-	// configuredKeys is the set of [partKey]s that have been planned.
-	configuredKeys sync.Map
+	// types holds a func() *resourceType for each name.
+	types     sync.Map
+	refreshes refreshes
+	managers  partManagers
+	// said holds what has been warned of. Terraform plans each change a second time as it applies it.
+	said sync.Map
 }
 
 // NewFilter returns a filter that counts what it hides in tally.
 func NewFilter(options Options, tally *Tally) *Filter { return &Filter{options: options, tally: tally} }
 
-// handler treats one family of resource types. If a step does not forward the
-// request, it is forwarded as it came.
+// isFirstTime reports whether nobody has asked about the topic yet.
+func (f *Filter) isFirstTime(topic string) bool {
+	_, repeated := f.said.LoadOrStore(topic, true)
+	return !repeated
+}
+
+// handler treats one family of resource types. A step that returns no error and has
+// not answered has its request forwarded as it came.
 type handler interface {
-	read(c *call, request wire.Message) error
-	plan(c *call, request wire.Message) error
-	apply(c *call, request wire.Message) error
+	read(c *call) error
+	plan(c *call) error
+	apply(c *call) error
 }
 
 type resourceType struct {
 	schema  *wire.Block
 	handler handler
 }
+
+const manifestType = "kubernetes_manifest"
 
 func (f *Filter) resourceType(provider relay.Provider, name string) *resourceType {
 	stored, _ := f.types.LoadOrStore(name, sync.OnceValue(func() *resourceType {
@@ -63,7 +78,7 @@ func (f *Filter) resourceType(provider relay.Provider, name string) *resourceTyp
 		if err != nil {
 			return nil
 		}
-		if name == "kubernetes_manifest" {
+		if name == manifestType {
 			return &resourceType{schema, manifestHandler{}}
 		}
 		if part, isPart := parts[name]; isPart {
@@ -79,23 +94,6 @@ func (f *Filter) resourceType(provider relay.Provider, name string) *resourceTyp
 	return lookUp()
 }
 
-// call is one intercepted request.
-type call struct {
-	*Filter
-	ctx      context.Context
-	provider relay.Provider
-	method   string
-	typeName string
-	schema   *wire.Block
-
-	// response is the best answer so far, and failure the provider's failure to give one.
-	response wire.Message
-	failure  error
-	answered bool
-	// refused is true if the answer is the relay's own, and nothing was applied.
-	refused bool
-}
-
 // Intercept is a [relay.Interceptor].
 func (f *Filter) Intercept(ctx context.Context, provider relay.Provider, method string, request wire.Message) (wire.Message, error) {
 	name := string(request.Get(wire.TypeName))
@@ -103,13 +101,20 @@ func (f *Filter) Intercept(ctx context.Context, provider relay.Provider, method 
 	if resource == nil {
 		return provider.Call(ctx, method, request)
 	}
-	c := &call{Filter: f, ctx: ctx, provider: provider, method: method, typeName: name, schema: resource.schema}
-	step := map[string]func(*call, wire.Message) error{
-		wire.Read: resource.handler.read, wire.Plan: resource.handler.plan, wire.Apply: resource.handler.apply,
-	}[method]
-	err := recovering(func() error { return step(c, request) })
-	if !c.answered {
-		_ = c.forward(request) // The failure is returned below.
+	return f.serve(&exchange{ctx: ctx, provider: provider, method: method, typeName: name, schema: resource.schema, request: request}, resource.handler)
+}
+
+func (f *Filter) serve(x *exchange, h handler) (wire.Message, error) {
+	c := &call{exchange: x, filter: f}
+	step := map[string]func(*call) error{wire.Read: h.read, wire.Plan: h.plan, wire.Apply: h.apply}[c.method]
+	err := recovering(func() error { return step(c) })
+	switch {
+	case c.answered:
+	case err != nil && c.isUpdate():
+		c.refuse(err)
+		err = nil
+	default:
+		_ = c.forward(c.request) // The failure is returned below.
 	}
 	if c.failure != nil {
 		return nil, c.failure
@@ -117,7 +122,7 @@ func (f *Filter) Intercept(ctx context.Context, provider relay.Provider, method 
 	if err != nil {
 		c.warn("hooktrail could not filter this resource", fmt.Sprintf("It is shown as the provider reports it. The cause: %v", err))
 	}
-	return c.response, nil
+	return c.answer(), nil
 }
 
 // recovering turns a panic, which is how cty reports a value of an unexpected
@@ -130,69 +135,3 @@ func recovering(step func() error) (err error) {
 	}()
 	return step()
 }
-
-// forward passes the intercepted call on, and keeps the answer.
-func (c *call) forward(request wire.Message) error {
-	c.response, c.failure = c.provider.Call(c.ctx, c.method, request)
-	c.answered = true
-	return c.failure
-}
-
-// forwardForState forwards a read or plan and decodes the state that it returns,
-// which is null if the provider reports an error or no object.
-func (c *call) forwardForState(request wire.Message) (cty.Value, error) {
-	if err := c.forward(request); err != nil || c.errors() != "" {
-		return cty.NullVal(c.schema.Type), err
-	}
-	return c.state()
-}
-
-// forwardPlan forwards a plan, and reports whether it has a change that may be revised.
-func (c *call) forwardPlan(request wire.Message) (revisable bool, err error) {
-	if err = c.forward(request); err != nil || c.errors() != "" || c.options.PlainPlan {
-		return false, err
-	}
-	return !bytes.Equal(c.response.Get(wire.PlanPlannedState), request.Get(wire.PlanPriorState)), nil
-}
-
-// stateField is the first field of all three responses.
-const stateField = wire.ReadNewState
-
-func (c *call) state() (cty.Value, error) { return c.response.Value(stateField, c.schema.Type) }
-
-func (c *call) setState(state cty.Value) (err error) {
-	c.response, err = c.response.WithValue(stateField, state, c.schema.Type)
-	return err
-}
-
-// values decodes fields of a request that hold the resource's type.
-func (c *call) values(request wire.Message, into map[wire.Field]*cty.Value) (err error) {
-	for field, value := range into {
-		if *value, err = request.Value(field, c.schema.Type); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// withValues is the inverse of values.
-func (c *call) withValues(request wire.Message, values map[wire.Field]cty.Value) (_ wire.Message, err error) {
-	for field, value := range values {
-		if request, err = request.WithValue(field, value, c.schema.Type); err != nil {
-			return nil, err
-		}
-	}
-	return request, nil
-}
-
-var diagnosticsField = map[string]wire.Field{
-	wire.Read: wire.ReadDiagnostics, wire.Plan: wire.PlanDiagnostics, wire.Apply: wire.ApplyDiagnostics,
-}
-
-func (c *call) errors() string { return c.response.Errors(diagnosticsField[c.method]) }
-
-func (c *call) report(severity wire.Severity, summary, detail string) {
-	c.response = c.response.Append(diagnosticsField[c.method], wire.Diagnostic(severity, summary, detail))
-}
-
-func (c *call) warn(summary, detail string) { c.report(wire.Warning, summary, detail) }

@@ -1,80 +1,119 @@
 package resources
 
 import (
+	"bytes"
 	"encoding/json"
-	"reflect"
+	"slices"
 
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
+	"github.com/hooktrail/hooktrail/record"
 )
 
-// note is what the relay remembers about a resource. It is kept in the private
-// state of the provider's SDK, a JSON object in which the plain provider carries
-// or drops unknown keys without complaint. Later releases must keep reading it.
+// note is what the relay keeps in a resource's private state, where the plain
+// provider carries or drops it without complaint. Later releases must keep reading it.
 type note struct {
-	// Planned is set only in a plan, where [PlanMarker] finds it.
-	Planned bool `json:"planned,omitempty"`
-	// Record is the annotation as last read, because a plan is not given the cluster.
+	planNote
+	// Record holds the entries that explained the object when it was last read. A plan
+	// goes by these, so that it comes out the same when Terraform repeats it to apply it.
 	Record string `json:"record,omitempty"`
-	// Configured lists the IDs of entries that the configuration has overruled.
-	Configured []string `json:"configured,omitempty"`
-	// Secrets holds what was last seen under each sealed entry, by ID.
-	Secrets map[string]sighting `json:"secrets,omitempty"`
-	// Manager is the field manager used in place of the shared one.
+	reconcile.Memory
+	// Mode is that of the last refresh, and so that of a saved plan.
+	Mode
+	// Manager is the field manager that a part uses in place of the shared one.
 	Manager string `json:"manager,omitempty"`
-	// Rewrites holds a digest of what admission made of each key that it altered, by attribute and key.
+	// Rewrites holds a digest of what admission made of each key of a part, by attribute and key.
 	Rewrites map[string]string `json:"rewrites,omitempty"`
 }
 
-// sighting lets the relay notice a Secret's value changing behind the recorder's
-// back. State may hold the digest, since it holds the Secret's other values in clear.
-type sighting struct {
-	Seal string `json:"seal"`
-	Sum  string `json:"sum"`
+// planNote is what a plan tells its apply. It never reaches state.
+type planNote struct {
+	// Planned comes first, where [planMarker] finds it.
+	Planned bool `json:"planned,omitempty"`
+	// Asked is the object's UID if dry runs gave the entries in Explained.
+	Asked     string         `json:"asked,omitempty"`
+	Explained []record.Entry `json:"explained,omitempty"`
+	// Unfiltered holds states to apply in place of Terraform's, in the fields of an apply's request.
+	// Terraform's then have injections that a plain run left, or differ only to have the update planned.
+	Unfiltered wire.Message `json:"unfiltered,omitempty"`
 }
 
 const noteKey = "hooktrail.v1"
 
-// PlanMarker occurs in a saved plan if hooktrail had a part in planning an update.
-const PlanMarker = `"` + noteKey + `":{"planned":true`
+func (n note) entries() []record.Entry {
+	var r record.Record
+	if json.Unmarshal([]byte(n.Record), &r) != nil {
+		return nil
+	}
+	return r.Entries
+}
+
+func (n *note) setEntries(subject record.Subject, entries []record.Entry) {
+	if n.Record = ""; len(entries) > 0 {
+		n.Record, _ = record.Encode(record.Record{Object: subject, Entries: entries}) // Entries always encode.
+	}
+}
+
+// The private state of most resources is a JSON object. That of a manifest is a
+// MessagePack object, whose reader ignores what follows; there, the JSON object follows.
+var notImported = []byte("\x81\xaaIsImported\xc2")
+
+// splitPrivate returns the MessagePack and the JSON of a private state.
+func splitPrivate(private []byte) (packed, text []byte) {
+	if start := bytes.IndexByte(private, '{'); start >= 0 {
+		return private[:start], private[start:]
+	}
+	if len(private) > 0 && private[0] == notImported[0] {
+		return private, nil
+	}
+	return nil, private
+}
 
 // noteIn returns the note in a private state. A missing or foreign one is empty.
 func noteIn(private wire.Message) note {
 	var fields map[string]json.RawMessage
 	var n note
-	if json.Unmarshal(private, &fields) != nil || json.Unmarshal(fields[noteKey], &n) != nil {
+	if _, text := splitPrivate(private); json.Unmarshal(text, &fields) != nil || json.Unmarshal(fields[noteKey], &n) != nil {
 		return note{}
 	}
 	return n
 }
 
+var (
+	requestPrivate  = map[string]wire.Field{wire.Read: wire.ReadPrivate, wire.Plan: wire.PlanPriorPrivate, wire.Apply: wire.ApplyPlannedPrivate}
+	responsePrivate = map[string]wire.Field{wire.Read: wire.ReadNewPrivate, wire.Plan: wire.PlanPlannedPrivate, wire.Apply: wire.ApplyNewPrivate}
+)
+
+// note returns the one in the request.
+func (x *exchange) note() note { return noteIn(x.request.Get(requestPrivate[x.method])) }
+
 // keepNote puts the note into the private state that the response returns.
-func (c *call) keepNote(n note) error {
-	field := map[string]wire.Field{
-		wire.Read: wire.ReadNewPrivate, wire.Plan: wire.PlanPlannedPrivate, wire.Apply: wire.ApplyNewPrivate,
-	}[c.method]
-	private := c.response.Get(field)
-	if reflect.DeepEqual(noteIn(private), n) {
-		return nil
-	}
+func (x *exchange) keepNote(n note) error {
+	packed, text := splitPrivate(x.response.Get(responsePrivate[x.method]))
 	var fields map[string]json.RawMessage
-	if len(private) > 0 {
-		if err := json.Unmarshal(private, &fields); err != nil {
+	if len(text) > 0 {
+		if err := json.Unmarshal(text, &fields); err != nil {
 			return err
 		}
 	}
-	if fields == nil {
-		fields = map[string]json.RawMessage{}
+	encoded, err := json.Marshal(n)
+	isEmpty := string(encoded) == "{}"
+	switch {
+	case err != nil || bytes.Equal(encoded, fields[noteKey]) || isEmpty && fields[noteKey] == nil:
+		return err
+	case isEmpty:
+		delete(fields, noteKey)
+	case fields == nil:
+		fields = map[string]json.RawMessage{noteKey: encoded}
+	default:
+		fields[noteKey] = encoded
 	}
-	var err error
-	if fields[noteKey], err = json.Marshal(n); err != nil {
+	if text, err = json.Marshal(fields); err != nil {
 		return err
 	}
-	if string(fields[noteKey]) == "{}" {
-		delete(fields, noteKey)
+	if x.typeName == manifestType && len(packed) == 0 {
+		packed = notImported
 	}
-	text, err := json.Marshal(fields)
-	if err == nil {
-		c.response = c.response.With(field, text)
-	}
-	return err
+	x.response = x.response.With(responsePrivate[x.method], slices.Concat(packed, text))
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 )
 
@@ -14,8 +15,8 @@ const released = `{"hooktrail.v1":{"record":"{}","configured":["added data.a"],"
 
 func TestAReleasedNoteOpensWhole(t *testing.T) {
 	want := note{
-		Record: "{}", Configured: []string{"added data.a"}, Manager: "Terraform-labels-1", Rewrites: map[string]string{"labels/a": "y"},
-		Secrets: map[string]sighting{"added data.b": {Seal: "k.s", Sum: "x"}},
+		Record: "{}", Manager: "Terraform-labels-1", Rewrites: map[string]string{"labels/a": "y"},
+		Memory: reconcile.Memory{Configured: []string{"added data.a"}, Secrets: map[string]reconcile.Sighting{"added data.b": {Seal: "k.s", Sum: "x"}}},
 	}
 	if got := noteIn(wire.Message(released)); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
@@ -23,11 +24,26 @@ func TestAReleasedNoteOpensWhole(t *testing.T) {
 }
 
 func TestANoteLeavesTheProvidersPrivateStateAlone(t *testing.T) {
-	c := &call{method: wire.Plan, response: wire.Message{}.Append(wire.PlanPlannedPrivate, []byte(`{"timeout":9007199254740993}`))}
-	if err := c.keepNote(note{Planned: true}); err != nil || !bytes.Contains(c.response, []byte(PlanMarker)) {
-		t.Fatalf("got %q, %v", c.response, err)
+	x := &exchange{method: wire.Plan, response: wire.Message{}.Append(wire.PlanPlannedPrivate, []byte(`{"timeout":9007199254740993}`))}
+	if err := x.keepNote(note{planNote: planNote{Planned: true, Asked: "uid"}}); err != nil {
+		t.Fatal(err)
 	}
-	if err := c.keepNote(note{}); err != nil || string(c.response.Get(wire.PlanPlannedPrivate)) != `{"timeout":9007199254740993}` {
-		t.Errorf("got %q, %v", c.response, err)
+	if saved := (&SavedPlan{Changes: x.response}); saved.isPlain() || !saved.allowsAsking("uid") || saved.allowsAsking("other") {
+		t.Errorf("a saved plan would not show the note: %q", x.response)
+	}
+	if err := x.keepNote(note{}); err != nil || string(x.response.Get(wire.PlanPlannedPrivate)) != `{"timeout":9007199254740993}` {
+		t.Errorf("got %q, %v", x.response, err)
+	}
+}
+
+func TestAManifestsNoteFollowsTheProvidersOwn(t *testing.T) {
+	imported := []byte("\x81\xaaIsImported\xc3")
+	for _, test := range []struct{ had, wantPrefix []byte }{{nil, notImported}, {imported, imported}} {
+		x := &exchange{method: wire.Apply, typeName: manifestType, response: wire.Message{}.With(wire.ApplyNewPrivate, test.had)}
+		want := note{Memory: reconcile.Memory{Written: "uid"}}
+		err := x.keepNote(want)
+		if private := x.response.Get(wire.ApplyNewPrivate); err != nil || !bytes.HasPrefix(private, test.wantPrefix) || !reflect.DeepEqual(noteIn(private), want) {
+			t.Errorf("got %q, %v", private, err)
+		}
 	}
 }

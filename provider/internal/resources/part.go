@@ -1,12 +1,15 @@
 package resources
 
 import (
+	"cmp"
+	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/provider/internal/line"
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 	"github.com/hooktrail/hooktrail/record"
@@ -33,15 +36,19 @@ var parts = map[string]part{
 	"kubernetes_node_taint":         {kind: "Node", fields: map[string]string{"taint": "taints"}},
 }
 
+func (part) resource(state cty.Value, n note) reconcile.Resource {
+	return reconcile.Resource{Style: reconcile.Part, Manager: cmp.Or(n.Manager, typed.Text(state.GetAttr("field_manager"))), Memory: n.Memory}
+}
+
 // A manager that a resource already has is honoured even with the repair switched off.
-func (p part) read(c *call, request wire.Message) error {
-	prior, err := request.Value(wire.ReadCurrentState, c.schema.Type)
+func (p part) read(c *call) error {
+	prior, err := c.request.Value(wire.ReadCurrentState, c.schema.Type)
 	if err != nil || prior.IsNull() {
 		return err
 	}
-	n := noteIn(request.Get(wire.ReadPrivate))
+	n, request := c.note(), c.request
 	if n.Manager != "" {
-		if request, err = request.WithValue(wire.ReadCurrentState, withManager(prior, n.Manager), c.schema.Type); err != nil {
+		if request, err = c.withValues(map[wire.Field]cty.Value{wire.ReadCurrentState: withManager(prior, n.Manager)}); err != nil {
 			return err
 		}
 	}
@@ -52,8 +59,12 @@ func (p part) read(c *call, request wire.Message) error {
 	if err != nil || state.IsNull() {
 		return err
 	}
-	if usesSharedManager(prior) && (n.Manager != "" || c.options.RepairFieldManager) {
-		state = withManager(p.withoutNewKeys(state, prior), sharedManager)
+	if usesSharedManager(prior) && (n.Manager != "" || c.filter.options.RepairFieldManager) {
+		state = withManager(p.withoutNewKeys(state, prior), reconcile.ApplyManager)
+	}
+	n.Mode = c.filter.options.Mode
+	if err = c.keepNote(n); err != nil {
+		return err
 	}
 	return c.setState(p.withoutRewrites(c, state, prior, n.Rewrites))
 }
@@ -114,57 +125,37 @@ func (p part) keys(state cty.Value) []partKey {
 	return keys
 }
 
-func (p part) plan(c *call, request wire.Message) error {
-	config, err := request.Value(wire.PlanConfig, c.schema.Type)
+func (p part) apply(c *call) error {
+	n := c.note()
+	prior, planned, err := c.statesToApply(n)
 	if err != nil {
-		return err
-	}
-	for _, key := range p.keys(config) {
-		c.configuredKeys.Store(key, true)
-	}
-	manager := noteIn(request.Get(wire.PlanPriorPrivate)).Manager
-	if manager == "" {
-		return nil
-	}
-	if err := c.forward(request); err != nil {
-		return err
-	}
-	return c.keepNote(note{Manager: manager})
-}
-
-func (p part) apply(c *call, request wire.Message) error {
-	var prior, planned cty.Value
-	if err := c.values(request, map[wire.Field]*cty.Value{wire.ApplyPriorState: &prior, wire.ApplyPlannedState: &planned}); err != nil {
 		return err
 	}
 	current := planned
 	if planned.IsNull() {
 		current = prior
 	}
-	var n note
-	if usesSharedManager(current) {
-		n.Manager = noteIn(request.Get(wire.ApplyPlannedPrivate)).Manager
+	if !usesSharedManager(current) {
+		n.Manager = ""
 	}
-	if n.Manager == "" && usesSharedManager(current) && c.options.RepairFieldManager {
-		// Two resources that are created side by side must not both find the manager free.
-		subject := p.subject(current)
-		stored, _ := c.objectLocks.LoadOrStore(subject.Kind+" "+subject.Name, &sync.Mutex{})
-		lock, _ := stored.(*sync.Mutex)
-		lock.Lock()
-		defer lock.Unlock()
-		if p.sharedManagerIsTaken(c, subject, prior, planned) {
+	o, err := c.reach(p.subject(current), p.resource(current, n))
+	if err = ignoringNotServed(err); err != nil {
+		return err
+	}
+	if n.Manager == "" && usesSharedManager(current) && c.filter.options.RepairFieldManager {
+		defer c.filter.managers.lock(p.subject(current))()
+		if p.sharedManagerIsTaken(c, o, prior, planned) {
 			n.Manager = p.ownManager(c.typeName, current)
 		}
 	}
-	var err error
-	if n.Manager != "" {
-		request, err = c.withValues(request, map[wire.Field]cty.Value{
-			wire.ApplyPriorState: withManager(prior, n.Manager), wire.ApplyPlannedState: withManager(planned, n.Manager),
-		})
+	resource := p.resource(current, n)
+	request, err := c.withValues(map[wire.Field]cty.Value{
+		wire.ApplyPriorState: withManager(prior, cmp.Or(n.Manager, managerOf(prior))), wire.ApplyPlannedState: withManager(planned, resource.Manager),
+	})
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		err = c.forward(request)
-	}
+	w, err := p.write(c, o, request, c.update(resource, n), planned.IsNull())
 	if err != nil {
 		return err
 	}
@@ -172,14 +163,50 @@ func (p part) apply(c *call, request wire.Message) error {
 	if err != nil || state.IsNull() {
 		return err
 	}
-	if c.errors() == "" {
-		n.Rewrites = p.rewrites(c, state, planned)
+	n.planNote = planNote{}
+	switch {
+	case c.errors() != "" && w.live == nil && !prior.IsNull():
+		// The provider returns the planned values, and Terraform would take them for applied.
+		n.Manager, state = c.note().Manager, prior
+	case w.live != nil:
+		resource.Memory = w.memory
+		n = note{Manager: n.Manager, Memory: w.memory, Rewrites: p.rewrites(resource.Evidence(w.live).Entries, state, planned)}
 		state = p.withoutRewrites(c, state, planned, n.Rewrites)
+		fallthrough
+	default:
+		state = withManager(state, managerOf(current))
 	}
-	if err = c.setState(typed.With(state, "field_manager", current.GetAttr("field_manager"))); err != nil {
+	if err = c.setState(state); err != nil {
 		return err
 	}
 	return c.keepNote(n)
+}
+
+// write forwards an apply. Even one that destroys is intercepted, so that it cannot be taken for another resource's.
+func (part) write(c *call, o *object, request wire.Message, u reconcile.Update, destroys bool) (write, error) {
+	if o == nil {
+		return write{}, c.forward(request)
+	}
+	o.manager = u.Manager
+	return c.forwardWriting(o, request, func(ctx context.Context, r line.Request) (map[string]any, reconcile.Memory, error) {
+		if destroys {
+			result, err := o.line.Send(ctx, r)
+			return result, u.Memory, err
+		}
+		u, err := applying(u, r)
+		if err != nil {
+			return nil, reconcile.Memory{}, err
+		}
+		return withBody(u, u.Body).Send(ctx, o)
+	})
+}
+
+// withBody completes a part's update. The memory knows each rewritten value by its
+// digest, so the new body stands in for the old one wherever that value is unchanged.
+func withBody(u reconcile.Update, body map[string]any) reconcile.Update {
+	u.Body, u.Configured = body, body
+	u.Render = func() (before, after map[string]any, err error) { return body, body, nil }
+	return u
 }
 
 func (p part) subject(state cty.Value) record.Subject {

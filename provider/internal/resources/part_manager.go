@@ -1,28 +1,49 @@
 package resources
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
-const (
-	// sharedManager is the default field manager of every resource that uses
-	// server-side apply. Each apply replaces all that the manager had applied before.
-	sharedManager = "Terraform"
-	// typedManager is what the API server makes of the provider's User-Agent.
-	typedManager = "HashiCorp"
-)
+// Parts share one field manager by default, and each apply replaces all that the manager had applied before.
 
-func usesSharedManager(state cty.Value) bool {
-	return !state.IsNull() && typed.Text(state.GetAttr("field_manager")) == sharedManager
+// partManagers is what the parts of one run know of each other.
+type partManagers struct {
+	// locks holds a *sync.Mutex for each object, and configured the set of [partKey]s that have been planned.
+	locks, configured sync.Map
 }
+
+// lock keeps two resources that are created side by side from both finding the manager free.
+func (m *partManagers) lock(subject record.Subject) (unlock func()) {
+	stored, _ := m.locks.LoadOrStore(subject.Kind+" "+subject.Name, &sync.Mutex{})
+	lock, _ := stored.(*sync.Mutex)
+	lock.Lock()
+	return lock.Unlock
+}
+
+func (m *partManagers) noteConfigured(keys []partKey) {
+	for _, key := range keys {
+		m.configured.Store(key, true)
+	}
+}
+
+func managerOf(state cty.Value) string {
+	if state.IsNull() {
+		return ""
+	}
+	return typed.Text(state.GetAttr("field_manager"))
+}
+
+func usesSharedManager(state cty.Value) bool { return managerOf(state) == reconcile.ApplyManager }
 
 func withManager(state cty.Value, manager string) cty.Value {
 	if state.IsNull() {
@@ -37,64 +58,67 @@ func (p part) ownManager(typeName string, state cty.Value) string {
 	for attribute := range p.fields {
 		identity[attribute] = strings.Join(keysOf(state.GetAttr(attribute)), " ")
 	}
-	return sharedManager + "-" + strings.TrimPrefix(typeName, "kubernetes_") + "-" + record.Sum(identity)
+	return reconcile.ApplyManager + "-" + strings.TrimPrefix(typeName, "kubernetes_") + "-" + record.Sum(identity)
 }
 
 // sharedManagerIsTaken reports whether the shared manager owns anything on the
 // object that is not this resource's. If that cannot be read, it is
 // taken to be so for a resource that is new or whose keys have all been erased.
-func (p part) sharedManagerIsTaken(c *call, subject record.Subject, prior, planned cty.Value) bool {
-	object, err := c.wholeObject(subject)
-	if err != nil {
+func (p part) sharedManagerIsTaken(c *call, o *object, prior, planned cty.Value) bool {
+	var live map[string]any
+	if o != nil {
+		live, _ = o.Get(c.ctx)
+	}
+	if live == nil {
 		return len(p.keys(prior)) == 0 && p.kind != "Node"
 	}
-	own := map[string][]string{}
-	for _, field := range p.fields {
-		own[field] = nil
-	}
-	container, wanted := "", p.keys(planned)
+	var own []record.Path
+	wanted := p.keys(planned)
 	for _, k := range p.keys(prior) {
 		// Plain Terraform puts the keys of whichever resource wrote last into the others' state.
-		if _, configured := c.configuredKeys.Load(k); !configured || slices.Contains(wanted, k) {
-			own[p.fields[k.attribute]], container = append(own[p.fields[k.attribute]], k.key), k.container
+		if _, configured := c.filter.managers.configured.Load(k); configured && !slices.Contains(wanted, k) {
+			continue
 		}
+		step := record.Step{Field: k.key}
+		if k.attribute == "env" {
+			step = record.Step{Key: "name", Value: k.key}
+		}
+		own = append(own, append(p.holder(k.attribute, prior, record.SubjectOf(live)), record.Step{Field: p.fields[k.attribute]}, step))
 	}
-	return slices.ContainsFunc(ownership.Managers(object), func(m ownership.Manager) bool {
-		return m.Name == sharedManager && m.Applied && ownsMore(m.Fields, own, container)
-	})
+	// Taints are owned as a whole, whichever resource applied them.
+	if p.kind == "Node" {
+		own = append(own, record.FieldPath("spec", "taints"))
+	}
+	shared := slices.DeleteFunc(ownership.Managers(live), func(m ownership.Manager) bool { return m.Name != reconcile.ApplyManager || !m.Applied })
+	return ownsMore(ownership.ClaimOf(shared...), live, nil, own)
 }
 
-// ownsMore reports whether a fieldsV1 tree has anything but the given keys of the given fields.
-func ownsMore(set map[string]any, own map[string][]string, container string) bool {
-	for member, value := range set {
-		nested, _ := value.(map[string]any)
-		name := memberName(member)
-		keys, isOwnField := own[name]
-		switch {
-		case member == "." || member == "f:name":
-		case isOwnField:
-			for key := range nested {
-				if key != "." && !slices.Contains(keys, memberName(key)) {
-					return true
-				}
+// ownsMore reports whether the claim covers a value outside the given paths.
+func ownsMore(claim ownership.Claim, value any, path record.Path, own []record.Path) bool {
+	if !claim.Any() || slices.ContainsFunc(own, func(p record.Path) bool { return len(p) <= len(path) && delta.Overlap(p, path) }) {
+		return false
+	}
+	switch v := value.(type) {
+	case map[string]any:
+		for name, child := range v {
+			// A name only says which element is meant, and empty data is what a destroyed resource leaves behind.
+			member := claim.Member(name, child)
+			if name == "data" {
+				member = member.Opened()
 			}
-		case len(nested) == 0:
-			// An empty map is what a destroyed resource of another type leaves behind.
-			if !slices.Contains([]string{"labels", "annotations", "data"}, name) {
+			if (name != "name" || len(path) == 0 || !path.Last().IsElement()) && ownsMore(member, child, append(path, record.Step{Field: name}), own) {
 				return true
 			}
-		case strings.HasPrefix(member, "k:") && name != container, ownsMore(nested, own, container):
-			return true
 		}
+		return false
+	case []any:
+		steps := record.Steps(v)
+		for i, element := range claim.Elements(v) {
+			if ownsMore(element, v[i], append(path, steps[i]), own) {
+				return true
+			}
+		}
+		return false
 	}
-	return false
-}
-
-// memberName returns the name in f:NAME or k:{"name":NAME}.
-func memberName(member string) string {
-	var element struct{ Name string }
-	if text, isElement := strings.CutPrefix(member, "k:"); isElement && json.Unmarshal([]byte(text), &element) == nil {
-		return element.Name
-	}
-	return strings.TrimPrefix(member, "f:")
+	return true
 }

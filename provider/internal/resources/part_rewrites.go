@@ -5,53 +5,56 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/provider/internal/manifest"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
-// These resources can neither mark their writes nor read the record, so the
-// relay notes for itself what admission made of the keys that it applied.
+// A part shows only its own keys, so all that there is to hide is what admission made of those.
 
 func rewriteID(attribute, key string) string { return attribute + "/" + key }
 
-// sumAt digests a map's value for a key, or the lack of one.
+// byKey returns the values of a map, or the blocks of a list by their names.
+func byKey(value cty.Value) map[string]cty.Value {
+	if value.Type().IsMapType() {
+		return typed.Entries(value)
+	}
+	blocks := map[string]cty.Value{}
+	for _, block := range typed.Blocks(value) {
+		blocks[blockKey(block)] = block
+	}
+	return blocks
+}
+
+func blockKey(block cty.Value) string {
+	if block.Type().HasAttribute("name") {
+		return typed.Text(block.GetAttr("name"))
+	}
+	return typed.Text(block.GetAttr("key"))
+}
+
+// sumAt digests the value for a key, or the lack of one.
 func sumAt(entries map[string]cty.Value, key string) string {
-	if value, found := entries[key]; found {
+	value, found := entries[key]
+	switch {
+	case !found:
+		return record.Sum(nil)
+	case value.Type() == cty.String:
 		return record.Sum(typed.Text(value))
 	}
-	return record.Sum(nil)
+	return record.LooseSum(manifest.Object(value))
 }
 
-// maps returns the attributes that are maps.
-func (p part) maps(state cty.Value) []string {
-	var attributes []string
+// rewrites returns [note.Rewrites] for an apply's result: the keys that came back changed, and for which an entry holds.
+func (p part) rewrites(entries []record.Entry, result, planned cty.Value) map[string]string {
+	rewrites := map[string]string{}
 	for attribute := range p.fields {
-		if state.GetAttr(attribute).Type().IsMapType() {
-			attributes = append(attributes, attribute)
-		}
-	}
-	return attributes
-}
-
-// rewrites returns [note.Rewrites] for an apply's result. A key counts only while
-// the apply's manager owns it: any client that changed it since would have taken it.
-func (p part) rewrites(c *call, result, planned cty.Value) map[string]string {
-	var rewrites map[string]string
-	var managers []ownership.Manager
-	for _, attribute := range p.maps(planned) {
-		sent, got := typed.Entries(planned.GetAttr(attribute)), typed.Entries(result.GetAttr(attribute))
+		sent, got := byKey(planned.GetAttr(attribute)), byKey(result.GetAttr(attribute))
 		for key := range sent {
-			if sumAt(sent, key) == sumAt(got, key) {
-				continue
+			isAboutKey := func(e record.Entry) bool {
+				return slices.ContainsFunc(e.Path, func(step record.Step) bool { return step.Field == key || step.Value == key })
 			}
-			if rewrites == nil {
-				object, _ := c.wholeObject(p.subject(planned)) // Unread, it has no managers, and nothing is hidden.
-				rewrites, managers = map[string]string{}, ownership.Managers(object)
-			}
-			if slices.ContainsFunc(managers, func(m ownership.Manager) bool {
-				return m.Name == typed.Text(result.GetAttr("field_manager")) && listsKey(m.Fields, p.fields[attribute], key)
-			}) {
+			if sumAt(sent, key) != sumAt(got, key) && slices.ContainsFunc(entries, isAboutKey) {
 				rewrites[rewriteID(attribute, key)] = sumAt(got, key)
 			}
 		}
@@ -59,21 +62,12 @@ func (p part) rewrites(c *call, result, planned cty.Value) map[string]string {
 	return rewrites
 }
 
-// listsKey reports whether a fieldsV1 tree has the key in a map of that name.
-func listsKey(set map[string]any, field, key string) bool {
-	for member, value := range set {
-		if nested, _ := value.(map[string]any); member == "f:"+field && nested["f:"+key] != nil || listsKey(nested, field, key) {
-			return true
-		}
-	}
-	return false
-}
-
 // withoutRewrites returns the state with the sent value for each key that still is as admission left it.
 func (p part) withoutRewrites(c *call, state, sent cty.Value, rewrites map[string]string) cty.Value {
-	for _, attribute := range p.maps(state) {
-		live := typed.Entries(state.GetAttr(attribute))
-		for key, value := range typed.Entries(sent.GetAttr(attribute)) {
+	for attribute := range p.fields {
+		live := byKey(state.GetAttr(attribute))
+		restored := map[string]cty.Value{}
+		for key, value := range byKey(sent.GetAttr(attribute)) {
 			if rewrites[rewriteID(attribute, key)] != sumAt(live, key) {
 				continue
 			}
@@ -81,10 +75,31 @@ func (p part) withoutRewrites(c *call, state, sent cty.Value, rewrites map[strin
 			if _, found := live[key]; !found {
 				entry.Op = record.Removed
 			}
-			c.tally.add(p.subject(state), []record.Finding{{Entry: entry}})
-			live[key] = value
+			c.filter.tally.add(p.subject(state), []record.Finding{{Entry: entry}})
+			live[key], restored[key] = value, value
+		}
+		switch {
+		case len(restored) == 0:
+		case state.GetAttr(attribute).Type().IsMapType():
 			state = typed.With(state, attribute, cty.MapVal(live))
+		default:
+			state = typed.With(state, attribute, withBlocks(state.GetAttr(attribute), sent.GetAttr(attribute), restored))
 		}
 	}
 	return state
+}
+
+// withBlocks puts the restored blocks into a list, each in the place that it has in sent.
+func withBlocks(list, sent cty.Value, restored map[string]cty.Value) cty.Value {
+	isRestored := func(block cty.Value) bool {
+		_, found := restored[blockKey(block)]
+		return found
+	}
+	blocks := slices.DeleteFunc(typed.Blocks(list), isRestored)
+	for i, block := range typed.Blocks(sent) {
+		if isRestored(block) {
+			blocks = slices.Insert(blocks, min(i, len(blocks)), block)
+		}
+	}
+	return cty.ListVal(blocks)
 }

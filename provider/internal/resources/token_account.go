@@ -27,7 +27,7 @@ type tokenSecret struct {
 
 // watchToken returns nil unless the planned resource is such a Secret.
 func (h typedHandler) watchToken(c *call, planned cty.Value) *tokenSecret {
-	if !c.options.RepairTokenAccount || h.Kind.Kind != "Secret" || typed.Text(planned.GetAttr("type")) != "kubernetes.io/service-account-token" {
+	if !c.filter.options.RepairTokenAccount || h.Kind.Kind != "Secret" || typed.Text(planned.GetAttr("type")) != "kubernetes.io/service-account-token" {
 		return nil
 	}
 	s := &tokenSecret{
@@ -43,23 +43,31 @@ func (h typedHandler) watchToken(c *call, planned cty.Value) *tokenSecret {
 
 // accountIsMissing is false if the account cannot be read.
 func (s *tokenSecret) accountIsMissing(c *call) bool {
-	resource := c.resourceType(c.provider, accountType)
+	resource := c.filter.resourceType(c.provider, accountType)
 	if resource == nil {
 		return false
 	}
 	asking := typed.With(typed.Null(resource.schema.Type), "id", cty.StringVal(s.namespace+"/"+s.account))
-	found, err := c.refresh(accountType, resource.schema, asking, nil)
+	request, err := wire.Message{}.Append(wire.TypeName, []byte(accountType)).WithValue(wire.ReadCurrentState, asking, resource.schema.Type)
+	if err != nil {
+		return false
+	}
+	found, err := c.ask(wire.Read, resource.schema, request)
 	return err == nil && found.IsNull()
 }
 
 // explain names the missing account if that is why the creation had this result.
-func (s *tokenSecret) explain(c *call, result cty.Value) {
+func (s *tokenSecret) explain(c *call) error {
+	result, err := c.state()
+	if err != nil {
+		return err
+	}
 	failure, severity := c.errors(), wire.Error
 	vanished := secretVanished.MatchString(failure) || failure == "" && result.IsNull()
 	switch {
 	case vanished && s.wasMissing:
 	case !vanished && failure != "" && (result.IsNull() || !tokenNeverCame.MatchString(failure)), !s.accountIsMissing(c):
-		return
+		return nil
 	case !vanished && failure == "":
 		severity = wire.Warning // The provider was told not to wait, and the Secret is still there.
 	}
@@ -68,4 +76,5 @@ func (s *tokenSecret) explain(c *call, result cty.Value) {
 			"set the annotation kubernetes.io/service-account.name from %s.NAME.metadata[0].name, or add depends_on. "+
 			"The account must then not refer to this Secret's resource in a secret block, or the two form a cycle.",
 		s.namespace, accountType))
+	return nil
 }

@@ -1,148 +1,128 @@
 package resources
 
 import (
-	"reflect"
-	"slices"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
 
 	"github.com/zclconf/go-cty/cty"
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"k8s.io/apimachinery/pkg/types"
+	kjson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/hooktrail/hooktrail/provider/internal/typed"
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/provider/internal/line"
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/overlay"
 )
 
-func (h typedHandler) apply(c *call, request wire.Message) error {
-	var prior, planned, config cty.Value
-	err := c.values(request, map[wire.Field]*cty.Value{
-		wire.ApplyPriorState: &prior, wire.ApplyPlannedState: &planned, wire.ApplyConfig: &config,
-	})
+func (h typedHandler) apply(c *call) error {
+	n := c.note()
+	prior, planned, err := c.statesToApply(n)
 	if err != nil || planned.IsNull() {
 		return err
 	}
-	var token *tokenSecret
-	if prior.IsNull() {
-		token = h.watchToken(c, planned)
-		err = c.forward(request)
-	} else {
-		err = h.update(c, request, prior, planned)
-	}
-	if err != nil || c.refused {
-		return err
-	}
-	result, err := c.state()
-	if err == nil {
-		err = c.keepNote(note{})
-	}
+	config, err := c.request.Value(wire.ApplyConfig, c.schema.Type)
 	if err != nil {
 		return err
 	}
-	if token != nil {
-		token.explain(c, result)
-	}
-	if result.IsNull() {
-		return nil
-	}
-
-	// The provider keeps the record out of an apply's result, so it takes another read.
-	returned, err := c.refresh(c.typeName, c.schema, askingForRecord(result), c.response.Get(wire.ApplyNewPrivate))
-	if err != nil || returned.IsNull() {
-		return nil // The apply stands, and the next refresh reports what is wrong.
-	}
-	intent, references := planned, []cty.Value{cty.UnknownAsNull(planned), config}
-	if c.errors() != "" && !prior.IsNull() {
-		intent, references = prior, []cty.Value{prior, cty.UnknownAsNull(planned)}
-	}
-	o := h.observe(c, returned, references[0])
-	if len(o.findings) == 0 {
-		return nil
-	}
-	n := note{Record: o.text, Secrets: watchSecrets(o, nil), Configured: h.overruled(o, config, planned)}
-	state, hidden := h.hide(o, intent, references...)
-	c.tally.add(o.subject, hidden)
-	if err = c.setState(state); err != nil {
+	resource := h.resource(planned, n)
+	resource.Configured = h.Configured(config)
+	o, err := c.reach(h.Subject(planned), resource)
+	if err != nil {
 		return err
 	}
+	var w write
+	if prior.IsNull() {
+		token := h.watchToken(c, planned)
+		w, err = h.create(c, o, resource)
+		if err == nil && token != nil {
+			err = token.explain(c)
+		}
+	} else {
+		w, err = h.update(c, o, c.update(resource, n), prior, withCountersOf(prior, planned), config)
+	}
+	switch {
+	case err != nil:
+		return err
+	case w.live != nil:
+		resource.Memory = w.memory
+		return h.hide(c, note{}, c.evidence(resource, w.live), record.SubjectOf(w.live), planned, cty.UnknownAsNull(planned), config)
+	case c.errors() != "" && !prior.IsNull():
+		// The provider returns the planned values, and Terraform would take them for applied.
+		c.response = c.response.With(wire.ApplyNewState, c.request.Get(wire.ApplyPriorState))
+	}
+	n.planNote = planNote{}
 	return c.keepNote(n)
 }
 
-// overruled lists the injected values that the configuration has too, and the removals
-// of what it no longer has. A change to these in the configuration is a real one.
-func (h typedHandler) overruled(o observation, config, planned cty.Value) []string {
-	wanted := h.Object(config)
-	hidden := overlay.Undo(o.object, o.findings, overlay.Options{
-		View: h.Sees, Intent: wanted, References: []map[string]any{wanted, h.Object(planned)},
-	}).Hidden
-	explained := make(map[string]bool, len(hidden))
-	for _, entry := range hidden {
-		explained[entry.ID()] = true
+// create passes the provider's write on as it is, and remembers what admission made of it.
+func (typedHandler) create(c *call, o *object, r reconcile.Resource) (write, error) {
+	if o == nil {
+		return write{}, c.forward(c.request)
 	}
-	var ids []string
-	inConfig := record.NewLocator(wanted)
-	for _, f := range o.findings {
-		_, configured := inConfig.Locate(f.Path)
-		if (configured != nil || f.Op != record.Changed) && f.State != record.Differs && f.State != record.Unseen && !explained[f.ID()] {
-			ids = append(ids, f.ID())
+	return c.forwardWriting(o, c.request, func(ctx context.Context, request line.Request) (map[string]any, reconcile.Memory, error) {
+		result, err := o.line.Send(ctx, request)
+		if err != nil || request.Method != http.MethodPost {
+			return result, reconcile.Memory{}, err
 		}
-	}
-	return ids
-}
-
-// update sends an update with the hidden changes put back into both states.
-// Without them the provider would replace whole maps and lists, and address
-// elements by the wrong index.
-func (h typedHandler) update(c *call, request wire.Message, prior, planned cty.Value) error {
-	planned = withCounters(planned, func(name string, _ cty.Value) cty.Value { return typed.Metadata(prior, name) })
-	o, err := h.observeWhole(c, prior)
-	if err != nil {
-		c.refuse(request, err)
-		return nil
-	}
-	before, after := h.Object(prior), h.Object(planned)
-	lifted := overlay.Undo(o.object, o.findings, overlay.Options{View: h.Sees, Intent: before, References: []map[string]any{before}})
-	keep := func(change record.Finding) bool {
-		// Lists keep the shape that they have in the cluster, because patches go by position.
-		isShape := change.Op == record.Added || change.Op == record.Reordered || change.Path.Last().IsElement()
-		part := change.Path[0].Field
-		return isShape || change.By == record.Controller || change.Op == record.Removed && reflect.DeepEqual(before[part], after[part])
-	}
-	withHidden := func(state cty.Value, object map[string]any, keep overlay.Keep) cty.Value {
-		if len(lifted.Hidden) == 0 {
-			return state
-		}
-		return h.State(typed.Pad(lifted.Redo(object, keep), object, lifted.Hidden), state, o.state)
-	}
-	return c.applyKeeping(lifted.Hidden, keep, func(keep overlay.Keep) (wire.Message, error) {
-		// A patch fails on a field that the prior state has and the object has not.
-		inPrior := func(change record.Finding) bool { return change.Op == record.Removed || keep(change) }
-		from, to := withHidden(prior, before, inPrior), withHidden(planned, after, keep)
-		if len(o.findings) > 0 {
-			from = h.BlankShifted(from, to)
-		}
-		return c.withValues(request, map[wire.Field]cty.Value{wire.ApplyPriorState: from, wire.ApplyPlannedState: to})
+		// The object exists now, and the provider must hear so whatever else fails.
+		var memory reconcile.Memory
+		_ = recovering(func() error {
+			sent, err := request.Object()
+			if err == nil {
+				memory = r.Remember(sent, result)
+			}
+			return err
+		})
+		return result, memory, nil
 	})
 }
 
-// observeWhole reads a resource with the injected labels and annotations that
-// the provider would leave out, such as those under kubernetes.io.
-func (h typedHandler) observeWhole(c *call, prior cty.Value) (observation, error) {
-	observe := func(asking cty.Value) (observation, error) {
-		returned, err := c.refresh(c.typeName, c.schema, askingForRecord(asking), nil)
-		if err != nil || returned.IsNull() {
-			return observation{}, err
+func (h typedHandler) update(c *call, o *object, u reconcile.Update, prior, planned, config cty.Value) (write, error) {
+	request, err := c.withValues(map[wire.Field]cty.Value{wire.ApplyPriorState: prior, wire.ApplyPlannedState: planned})
+	if err != nil {
+		return write{}, err
+	}
+	if o == nil {
+		return write{}, c.forward(request)
+	}
+	u.Render = h.renderer(c, o, prior, planned, config)
+	return c.forwardWriting(o, request, func(ctx context.Context, r line.Request) (map[string]any, reconcile.Memory, error) {
+		u.Patch = func(object map[string]any) (map[string]any, error) { return patched(object, r) }
+		return u.Send(ctx, o)
+	})
+}
+
+// patched returns what the provider's write makes of an object.
+func patched(object map[string]any, r line.Request) (map[string]any, error) {
+	if r.Method == http.MethodPut {
+		replacement, err := r.Object()
+		if err != nil {
+			return nil, err
 		}
-		return h.observe(c, returned, prior), nil
-	}
-	o, err := observe(prior)
-	asking := prior
-	for _, f := range o.findings {
-		isKey := len(f.Path) == 3 && f.Path[0].Field == "metadata" && slices.Contains([]string{"labels", "annotations"}, f.Path[1].Field)
-		if isKey && f.Op == record.Added && f.State == record.Differs {
-			asking = typed.WithKeys(asking, f.Path[1].Field, f.Path[2].Field)
+		// The provider has no attribute for these, and does not mean to remove them.
+		for _, name := range []string{"finalizers", "ownerReferences"} {
+			replacement = withMetadata(replacement, name, delta.At(object, record.FieldPath("metadata", name)))
 		}
+		return replacement, nil
 	}
-	if asking.RawEquals(prior) {
-		return o, err
+	if r.ContentType != string(types.JSONPatchType) {
+		return nil, fmt.Errorf("hooktrail cannot follow a write of type %s", r.ContentType)
 	}
-	return observe(asking)
+	patch, err := jsonpatch.DecodePatch(r.Body)
+	if err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(object)
+	if err == nil {
+		text, err = patch.Apply(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the provider's patch does not fit the object, which may have changed since the plan: %w", err)
+	}
+	var result map[string]any
+	return result, kjson.Unmarshal(text, &result)
 }

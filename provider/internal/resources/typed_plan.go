@@ -1,124 +1,147 @@
 package resources
 
 import (
-	"fmt"
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/overlay"
 )
 
-func (h typedHandler) plan(c *call, request wire.Message) error {
-	if changed, err := c.forwardPlan(request); !changed {
-		return err
-	}
-	var prior, config cty.Value
-	if err := c.values(request, map[wire.Field]*cty.Value{wire.PlanPriorState: &prior, wire.PlanConfig: &config}); err != nil {
-		return err
-	}
-	planned, err := c.state()
-	if err != nil || prior.IsNull() || planned.IsNull() || planned.RawEquals(prior) {
-		return err
-	}
-
-	n := noteIn(request.Get(wire.PlanPriorPrivate))
-	before := h.Object(prior)
-	entries := c.entriesOf(n.Record, h.Subject(before))
-	if h.isWebhookConfiguration() {
-		entries = c.injectedBundles(h.Subject(before), before, h.Object(config))
-	}
-	entries = slices.DeleteFunc(entries, func(e record.Entry) bool {
-		// Without a digest of what was replaced, a new value in the configuration would pass for it.
-		return slices.Contains(n.Configured, e.ID()) || e.Op != record.Added && e.Was == ""
-	})
-	if len(entries) > 0 {
-		if planned, err = h.replan(c, request, entries, prior, config, planned); err != nil || c.errors() != "" {
-			return err
-		}
-	}
-	if !planned.RawEquals(prior) && c.response.Get(wire.PlanRequiresReplace) == nil {
-		if err = c.keepNote(note{Planned: true}); err != nil {
-			return err
-		}
-		h.warnOfLoss(c, entries, before, h.Object(planned))
-		if c.options.RepairResourceVersion {
-			planned = withCounters(planned, func(_ string, was cty.Value) cty.Value { return cty.UnknownVal(was.Type()) })
-		}
-	}
-	return c.setState(planned)
+// typedPlan is a change as Terraform will show it, and as the provider will apply it.
+type typedPlan struct {
+	prior, config cty.Value
+	// planned carries the injections that prior has, so that they show no change.
+	planned cty.Value
+	// base and fromBase are prior and planned without those injections.
+	base, fromBase cty.Value
 }
 
-// replan settles what a refresh had to leave open, now that the configuration is
-// known. It plans from the state that a filtered apply would have left, and then
-// carries over the injections that the real state has, so that they show no change.
-func (h typedHandler) replan(c *call, request wire.Message, entries []record.Entry, prior, config, planned cty.Value) (cty.Value, error) {
-	before, wanted := h.Object(prior), h.Object(config)
-	leftovers := overlay.Undo(before, check(entries, before, h.Sees), overlay.Options{
-		View: h.Sees, Intent: wanted, References: []map[string]any{h.Object(planned)},
-	})
-	unaltered := h.State(leftovers.Visible, prior, cty.UnknownAsNull(planned))
-	base := h.State(withTakenOver(leftovers.Visible, wanted, entries), unaltered, config)
-	if base.RawEquals(prior) {
-		return planned, nil
+func (t typedPlan) isChanged() bool { return !t.planned.RawEquals(t.prior) }
+
+func (h typedHandler) plan(c *call) error {
+	if err := c.forward(c.request); err != nil || c.errors() != "" || c.isNull(wire.PlanPriorState) || c.isNull(wire.PlanProposedState) {
+		return err
 	}
-	request, err := c.withValues(request, map[wire.Field]cty.Value{
-		wire.PlanPriorState: base, wire.PlanProposedState: typed.Propose(c.schema, base, config),
+	var t typedPlan
+	err := c.values(c.request, map[wire.Field]*cty.Value{wire.PlanPriorState: &t.prior})
+	if err != nil {
+		return err
+	}
+	p, err := c.startPlanning(h.Subject(t.prior), h.resource(t.prior, note{}))
+	if err != nil || c.plansNoChange() && (p == nil || !c.mode(p.next).Readmit) {
+		return err
+	}
+	if err = c.values(c.request, map[wire.Field]*cty.Value{wire.PlanConfig: &t.config}); err != nil {
+		return err
+	}
+	if t.planned, err = c.state(); err != nil {
+		return err
+	}
+	t.base, t.fromBase = t.prior, t.planned
+	if p != nil {
+		if t, err = h.revise(p, t); err != nil || c.errors() != "" {
+			return err
+		}
+	}
+	if t.isChanged() && !c.plansReplacement() && c.filter.options.RepairResourceVersion && !c.filter.options.SavedPlan.isPlain() {
+		t.planned = withUnknownCounters(t.planned)
+		if p == nil {
+			err = c.keepNote(note{planNote: planNote{Planned: true}})
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return c.setState(t.planned)
+}
+
+func (c *call) plansReplacement() bool { return c.response.Get(wire.PlanRequiresReplace) != nil }
+
+// revise settles what a refresh had to leave open, now that the configuration is known.
+func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
+	entries := reconcile.ForPlan(p.next.entries(), p.next.Memory)
+	t, err := h.replan(p.call, plain, entries)
+	readmit := p.mode(p.next).Readmit
+	if err != nil || !t.isChanged() && !readmit {
+		return t, err
+	}
+	if p.readLive() {
+		p.resource.Configured, p.resource.WriteOnly = h.Configured(t.config), p.resource.WriteOnly || h.IsWriteOnly(t.config)
+		asked := p.askAdmission(func() (map[string]any, error) { return h.renderConfiguration(p.call, p.object, t.prior, t.config) })
+		if len(asked) > 0 {
+			if t, err = h.replan(p.call, plain, slices.Concat(entries, asked)); err != nil {
+				return t, err
+			}
+		}
+		t = h.foresee(p, t, readmit)
+	}
+	if !t.base.RawEquals(t.prior) {
+		if p.next.Unfiltered, err = p.unfiltered(t.base, t.fromBase); err != nil {
+			return t, err
+		}
+	}
+	return t, p.keepNote(p.next)
+}
+
+// foresee warns of what the diff does not say, and plans the update that readmission calls for.
+func (h typedHandler) foresee(p *planning, t typedPlan, readmit bool) typedPlan {
+	var drifts []reconcile.Drift
+	if t.isChanged() && p.isNews {
+		var earlier map[string]any
+		if p.earlier != nil {
+			earlier = p.earlier()
+		}
+		drifts = p.resource.Drifts(p.live, earlier, delta.Diff(h.Object(t.planned), h.Object(t.prior)))
+	}
+	if (t.isChanged() || readmit) && !p.plansReplacement() {
+		revises := p.predict(func(u reconcile.Update) reconcile.Update {
+			u.Render = h.renderer(p.call, p.object, t.base, typed.KnownOrPrior(t.fromBase, t.base, t.config), t.config)
+			return u
+		}, t.isChanged())
+		if revises && !t.isChanged() {
+			t.planned = withUnknownCounters(t.planned)
+		}
+	}
+	if t.isChanged() || readmit {
+		p.explainDiff(drifts)
+	}
+	return t
+}
+
+// replan plans from the state that a filtered apply would have left, and then
+// carries over the injections that the real state has.
+func (h typedHandler) replan(c *call, t typedPlan, entries []record.Entry) (typedPlan, error) {
+	if len(entries) == 0 {
+		return t, nil
+	}
+	before, wanted := h.Object(t.prior), h.Object(t.config)
+	leftovers := reconcile.Hide(entries, before, overlay.Options{
+		View: h.Sees, Intent: wanted, References: []map[string]any{h.Object(t.planned)},
+	})
+	unaltered := h.State(leftovers.Visible, t.prior, cty.UnknownAsNull(t.planned))
+	base := h.State(reconcile.WithTakenOver(leftovers.Visible, wanted, entries), unaltered, t.config)
+	if base.RawEquals(t.prior) {
+		return t, nil
+	}
+	request, err := c.withValues(map[wire.Field]cty.Value{
+		wire.PlanPriorState: base, wire.PlanProposedState: typed.Propose(c.schema, base, t.config),
 	})
 	if err != nil {
-		return planned, err
+		return t, err
 	}
-	if planned, err = c.forwardForState(request); err != nil || planned.IsNull() {
-		return planned, err
+	fromBase, err := c.forwardForState(request)
+	if err != nil || fromBase.IsNull() {
+		return t, err
 	}
-	c.tally.add(h.Subject(before), leftovers.Hidden)
-	if planned.RawEquals(unaltered) {
-		return prior, nil
+	c.filter.tally.add(h.Subject(t.prior), leftovers.Hidden)
+	if t.base, t.fromBase, t.planned = base, fromBase, t.prior; !fromBase.RawEquals(unaltered) {
+		t.planned = h.State(delta.Between(leftovers.Visible, before).Onto(h.Object(fromBase), delta.LayAll), fromBase, t.prior)
 	}
-	return h.State(leftovers.Redo(h.Object(planned), overlay.KeepAll), planned, prior), nil
-}
-
-// withTakenOver adds the hidden scalars that the configuration now sets to the
-// value that they have. The object does not change by that, so it must not be replaced.
-func withTakenOver(visible, wanted map[string]any, entries []record.Entry) map[string]any {
-	takenOver := slices.DeleteFunc(check(entries, wanted, nil), func(f record.Finding) bool {
-		return f.Op != record.Added || f.State != record.Matches || !f.Fields.IsZero() || f.Path.Last().IsElement()
-	})
-	return overlay.Undo(wanted, takenOver, overlay.Options{}).Redo(visible, overlay.KeepAll)
-}
-
-// withCounters replaces the metadata attributes that the API server moves on every update.
-func withCounters(state cty.Value, replace func(name string, was cty.Value) cty.Value) cty.Value {
-	for _, name := range []string{"resource_version", "generation"} {
-		if was := typed.Metadata(state, name); was.Type() != cty.DynamicPseudoType {
-			state = typed.WithMetadata(state, name, replace(name, was))
-		}
-	}
-	return state
-}
-
-// replacedWhole are the kinds that the provider updates with PUT.
-var replacedWhole = []string{"CronJob", "Ingress", "IngressClass"}
-
-// warnOfLoss names the injected fields that an update cannot send back.
-func (h typedHandler) warnOfLoss(c *call, entries []record.Entry, before, after map[string]any) {
-	var unseen []string
-	for _, e := range entries {
-		part := e.Path[0].Field
-		sent := slices.Contains(replacedWhole, h.Kind.Kind) ||
-			part != "metadata" && h.Kind.Kind != "Pod" && !reflect.DeepEqual(before[part], after[part])
-		if sent {
-			unseen = append(unseen, e.Unseen(h.Sees)...)
-		}
-	}
-	if len(unseen) > 0 {
-		c.warn("This update may lose injected fields of "+h.Subject(before).String(), fmt.Sprintf(
-			"%s has no attribute that hooktrail can match to these fields, so it cannot send them back, and they stay only "+
-				"if they are injected again. If an attribute of another name holds one, the plan shows it as a difference:\n\n  %s", c.typeName, strings.Join(unseen, "\n  ")))
-	}
+	return t, nil
 }

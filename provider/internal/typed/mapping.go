@@ -169,6 +169,21 @@ func (n *node) sees(fieldNames []string) bool {
 	return false
 }
 
+// Computed reports whether the attribute that holds the field with these names is computed.
+func (m *Mapping) Computed(fieldNames []string) bool { return m.root.isComputed(fieldNames) }
+
+func (n *node) isComputed(fieldNames []string) bool {
+	if n.scalar != nil || len(fieldNames) == 0 {
+		return n.computed
+	}
+	for _, child := range n.children {
+		if child.field == fieldNames[0] && child.isComputed(fieldNames[1:]) || child.field == "" && child.isComputed(fieldNames) {
+			return true
+		}
+	}
+	return false
+}
+
 // Walk visits each settable attribute that stands for part of the object. The
 // fields are nil for an attribute, or a whole block, that is not mapped.
 func (m *Mapping) Walk(visit func(attribute, fields []string)) { m.root.walk(nil, nil, visit) }

@@ -3,6 +3,7 @@ package typed
 import (
 	"encoding/json"
 	"maps"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -21,32 +22,60 @@ func (m *Mapping) Object(state cty.Value) map[string]any {
 	return object
 }
 
+// Configured is [Mapping.Object] for a configuration, in which false, 0 and "" were
+// set on purpose. It has the keys of write-only data, without their values.
+func (m *Mapping) Configured(config cty.Value) map[string]any {
+	object, _ := m.root.readValue(m.foldSecret(config), true).(map[string]any)
+	for _, key := range m.writeOnlyKeys(config) {
+		data, _ := object[secretData].(map[string]any)
+		if data == nil {
+			data = map[string]any{}
+		}
+		data[key], object[secretData] = unknown, data
+	}
+	return object
+}
+
 // Subject names the object that a state describes.
-func (m *Mapping) Subject(object map[string]any) record.Subject {
-	subject := record.SubjectOf(object)
+func (m *Mapping) Subject(state cty.Value) record.Subject {
+	text := func(name string) string { return Text(Metadata(state, name)) }
+	subject := record.Subject{Namespace: text("namespace"), Name: text("name")}
 	subject.APIVersion, subject.Kind = m.Kind.ToAPIVersionAndKind()
+	// A state that is being imported has only its ID.
+	if id := Text(state.GetAttr("id")); subject.Name == "" && id != "" {
+		if namespace, name, found := strings.Cut(id, "/"); found {
+			subject.Namespace, subject.Name = namespace, name
+		} else {
+			subject.Name = id
+		}
+	}
+	if subject.Name == "" {
+		subject.GenerateName = text("generate_name")
+	}
 	return subject
 }
 
-func (n *node) read(value cty.Value) any {
+func (n *node) read(value cty.Value) any { return n.readValue(value, false) }
+
+func (n *node) readValue(value cty.Value, keepBlanks bool) any {
 	switch {
 	case !value.IsKnown():
 		return unknown
 	case value.IsNull():
 		return nil
 	case n.scalar != nil:
-		return n.readAttribute(value)
+		return n.readAttribute(value, keepBlanks)
 	}
 	blocks := Blocks(value)
 	if len(blocks) == 0 {
 		return nil
 	}
 	if !n.repeated {
-		return n.readBlock(blocks[0])
+		return n.readBlock(blocks[0], keepBlanks)
 	}
 	list := make([]any, len(blocks))
 	for i, block := range blocks {
-		list[i] = n.readBlock(block)
+		list[i] = n.readBlock(block, keepBlanks)
 	}
 	return list
 }
@@ -62,7 +91,7 @@ func Blocks(value cty.Value) []cty.Value {
 	return value.AsValueSlice()
 }
 
-func (n *node) readBlock(block cty.Value) any {
+func (n *node) readBlock(block cty.Value, keepBlanks bool) any {
 	if !block.IsKnown() {
 		return unknown
 	}
@@ -71,7 +100,7 @@ func (n *node) readBlock(block cty.Value) any {
 		return object
 	}
 	for name, child := range n.children {
-		value := child.read(block.GetAttr(name))
+		value := child.readValue(block.GetAttr(name), keepBlanks)
 		if inline, isObject := value.(map[string]any); isObject && child.field == "" {
 			maps.Copy(object, inline)
 		} else if value != nil && child.field != "" {
@@ -81,9 +110,9 @@ func (n *node) readBlock(block cty.Value) any {
 	return object
 }
 
-func (n *node) readAttribute(value cty.Value) any {
+func (n *node) readAttribute(value cty.Value, keepBlanks bool) any {
 	if n.ctyType.IsPrimitiveType() {
-		if scalar := n.scalar.toAPI(value); !record.IsBlank(n.field, scalar) && scalar != json.Number("0") {
+		if scalar := n.scalar.toAPI(value); keepBlanks || !record.IsBlank(n.field, scalar) && scalar != json.Number("0") {
 			return scalar
 		}
 		return nil

@@ -2,6 +2,7 @@ package typed
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -46,4 +47,25 @@ func (m *Mapping) unfoldSecret(state cty.Value, sources []cty.Value) cty.Value {
 		plain = StringMap(data)
 	}
 	return With(With(state, secretBinaryData, cty.MapVal(binary)), secretData, plain)
+}
+
+// writeOnly are the attributes of a Secret whose values never reach state.
+var writeOnly = []string{"data_wo", "binary_data_wo"}
+
+// IsWriteOnly reports whether a state is that of a Secret whose data the provider does not read.
+func (m *Mapping) IsWriteOnly(state cty.Value) bool {
+	return m.Kind.Kind == "Secret" && slices.ContainsFunc(writeOnly, func(name string) bool {
+		name += "_revision"
+		return state.Type().HasAttribute(name) && !state.GetAttr(name).IsNull() && !state.GetAttr(name).RawEquals(cty.Zero)
+	})
+}
+
+func (m *Mapping) writeOnlyKeys(config cty.Value) []string {
+	var keys []string
+	for _, name := range writeOnly {
+		if m.Kind.Kind == "Secret" && config.Type().HasAttribute(name) {
+			keys = slices.AppendSeq(keys, maps.Keys(Entries(config.GetAttr(name))))
+		}
+	}
+	return keys
 }

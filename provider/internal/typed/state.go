@@ -102,8 +102,8 @@ func (n *node) blankBlock() cty.Value {
 }
 
 func (n *node) writeAttribute(want any, sources []cty.Value) cty.Value {
-	if want == nil && n.computed {
-		// No plan minds a computed value, and outputs may need it.
+	if want == nil && n.computed && !slices.ContainsFunc(sources[1:], isEmptyMap) {
+		// No plan minds a computed value, unless it is configured as {}, and outputs may need it.
 		return sources[0]
 	}
 	for _, source := range sources[1:] {
@@ -132,6 +132,10 @@ func (n *node) writeAttribute(want any, sources []cty.Value) cty.Value {
 		return cty.MapVal(elements)
 	}
 	return n.scalar.fromAPI(want)
+}
+
+func isEmptyMap(value cty.Value) bool {
+	return value.Type().IsMapType() && value.IsKnown() && !value.IsNull() && value.LengthInt() == 0
 }
 
 func (n *node) writeElement(want any, sources []cty.Value) cty.Value {

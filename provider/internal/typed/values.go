@@ -62,29 +62,20 @@ func Null(objectType cty.Type) cty.Value {
 	return cty.ObjectVal(attributes)
 }
 
-// WithKeys adds keys to a state's labels or annotations. A provider returns the
-// keys that it otherwise leaves out of state only if the state already has them.
-func WithKeys(state cty.Value, name string, keys ...string) cty.Value {
-	entries := Entries(Metadata(state, name))
-	for _, key := range keys {
-		if _, found := entries[key]; !found {
-			entries[key] = cty.StringVal("")
+// KnownOrPrior returns a planned state in which each value that the configuration
+// does not know yet is as it was. What the provider has yet to compute is null.
+func KnownOrPrior(planned, prior, config cty.Value) cty.Value {
+	if config.IsWhollyKnown() {
+		return cty.UnknownAsNull(planned)
+	}
+	known, _ := cty.Transform(planned, func(path cty.Path, value cty.Value) (cty.Value, error) {
+		if value.IsKnown() {
+			return value, nil
 		}
-	}
-	if len(entries) == 0 {
-		return state
-	}
-	return WithMetadata(state, name, cty.MapVal(entries))
-}
-
-// TakeAnnotation removes an annotation from a state and returns its value.
-func TakeAnnotation(state cty.Value, key string) (cty.Value, string) {
-	annotations := Metadata(state, "annotations")
-	entries := Entries(annotations)
-	value, found := entries[key]
-	if !found {
-		return state, ""
-	}
-	delete(entries, key)
-	return WithMetadata(state, "annotations", StringMap(entries)), Text(value)
+		if was, err := path.Apply(prior); err == nil && was.Type().Equals(value.Type()) {
+			return was, nil
+		}
+		return cty.NullVal(value.Type()), nil
+	})
+	return known
 }

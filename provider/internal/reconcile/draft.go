@@ -1,0 +1,186 @@
+package reconcile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/overlay"
+)
+
+// draft is an update of one version of the object, before admission is asked.
+type draft struct {
+	Update
+	live    map[string]any
+	entries []record.Entry
+	// unpadded is the live object without padding; see [Update.withoutPadding].
+	unpadded map[string]any
+	// visible is the live object without its injections, and injected leads from there back to it.
+	visible  map[string]any
+	injected delta.Delta
+	// before is the provider's JSON for the prior state, and body what a server-side apply starts from.
+	before, body map[string]any
+	// intent is the visible object as Terraform wants it.
+	intent map[string]any
+	// bare is the intent without the values that the provider makes up for injected fields.
+	bare map[string]any
+
+	// open are the injections that the configuration has not overruled.
+	open []*injection
+	// takenOver are the additions that it now sets, and obsolete those that stood in for something that it has changed.
+	takenOver, obsolete []*delta.Change
+}
+
+// injection is one change between the visible and the live object.
+type injection struct {
+	*delta.Change
+	fit          delta.Fit
+	byController bool
+	// replacedDefault is the digest of the API server's default, if that is what was rewritten.
+	replacedDefault string
+	// stranded is true for an addition whose surroundings the configuration has changed.
+	stranded bool
+	// inseparable is true if it is also known to make no sense without them.
+	inseparable bool
+}
+
+func (u Update) draft(live map[string]any, entries []record.Entry) (*draft, error) {
+	d := &draft{Update: u, live: live, entries: entries, unpadded: live, visible: live}
+	asInState := live
+	var after map[string]any
+	var findings []record.Finding
+	if len(entries) > 0 {
+		var err error
+		if d.before, after, err = u.Render(); err != nil {
+			return nil, err
+		}
+		d.before, after = apitypes.Canonical(d.before), apitypes.Canonical(after)
+		findings = u.findings(entries, live, d.before)
+		options := overlay.Options{References: []map[string]any{d.before}, Intent: apitypes.AsStored(d.before)}
+		asInState = overlay.Undo(live, findings, options).Visible
+		// A typed resource's state has the computed attributes that were injected. A manifest has only its own.
+		if u.Style == Typed && !u.AsPlanned {
+			options.Intent = nil
+		}
+		d.visible = overlay.Undo(live, findings, options).Visible
+		d.unpadded, d.visible = u.withoutPadding(live, live, d.before), u.withoutPadding(d.visible, live, d.before)
+	}
+	d.injected = delta.Between(d.visible, d.unpadded)
+
+	if u.Style == Typed {
+		var err error
+		if d.intent, err = u.patched(d.visible, asInState, d.before, after); err != nil {
+			return nil, err
+		}
+	} else {
+		owners := u.ownersOf(live)
+		d.body = asObject(owners.ownPart(apitypes.Canonical(u.Body), apitypes.Canonical(u.Configured), d.visible))
+		d.intent = inPlaceOf(live, asObject(owners.merged(d.visible, d.body)))
+	}
+	d.separateFillers()
+	d.listInjections(findings)
+	return d, nil
+}
+
+// findings checks the entries. A rewrite of what Terraform does not send, a default, counts as an addition.
+func (u Update) findings(entries []record.Entry, live, before map[string]any) []record.Finding {
+	findings := check(entries, live, nil)
+	for i, f := range findings {
+		if f.Op != record.Changed || f.State != record.Matches || f.Was == "" || u.Style == Part {
+			continue
+		}
+		holder := delta.At(before, f.Path[:len(f.Path)-1])
+		isSent := delta.At(before, f.Path) != nil || holder == nil && slices.ContainsFunc(f.Path, isUnkeyed)
+		if !isSent || u.isDefault(live, &delta.Change{Path: f.Path, Op: f.Op, Shared: len(f.Path)}) {
+			findings[i].Op = record.Added
+		}
+	}
+	return findings
+}
+
+func isUnkeyed(step record.Step) bool { return step.Key == record.ByContent }
+
+// separateFillers tells what the configuration sets from what the provider puts into
+// an unset attribute: false, a default of its own, or the value that it last read.
+func (d *draft) separateFillers() {
+	configured := d.injected.Sites(d.Configured)
+	isFiller := func(c *delta.Change, site delta.Site) bool {
+		return d.Style == Typed && c.Op == record.Added && site.Fit == delta.Overridden && configured[c].Fit != delta.Overridden
+	}
+	d.bare = d.injected.Onto(d.intent, func(c *delta.Change, site delta.Site) delta.Action {
+		if isFiller(c, site) {
+			return delta.Clear
+		}
+		if c.Op == record.Added && site.Fit == delta.Overridden {
+			d.takenOver = append(d.takenOver, c)
+		}
+		return delta.Skip
+	})
+	// State will have the provider's own default, so the memory must know that as rewritten.
+	d.intent = d.injected.Onto(d.intent, func(c *delta.Change, site delta.Site) delta.Action {
+		if isFiller(c, site) && (c.Path.Last().IsElement() || d.Computed != nil && d.Computed(c.Path.FieldNames()) || delta.Alike(delta.At(d.intent, c.Path), c.After)) {
+			return delta.Clear
+		}
+		return delta.Skip
+	})
+}
+
+func (d *draft) listInjections(findings []record.Finding) {
+	sites := d.injected.Sites(d.bare)
+	var undoneRemovals []*delta.Change
+	for _, c := range d.injected.Changes {
+		if c.Op == record.Removed && !c.Path.Last().IsElement() && sites[c].Fit >= delta.Overridden {
+			undoneRemovals = append(undoneRemovals, c)
+		}
+	}
+	for _, c := range d.injected.Changes {
+		if sites[c].Fit == delta.Void && c.Op == record.Added && sites[c].Slot != "" {
+			d.obsolete = append(d.obsolete, c)
+		}
+		if sites[c].Fit >= delta.Overridden {
+			continue
+		}
+		in := &injection{Change: c, fit: sites[c].Fit}
+		for _, f := range findings {
+			if f.State == record.Differs || !covers(f, c) {
+				continue
+			}
+			if in.byController = f.By == record.Controller; f.Op == record.Added {
+				in.replacedDefault = f.Was
+			}
+		}
+		if c.Op == record.Added {
+			holder := c.Path[:c.Shared]
+			in.stranded = in.fit == delta.Orphaned || slices.ContainsFunc(undoneRemovals, func(removal *delta.Change) bool {
+				return slices.Equal(removal.Path[:min(removal.Shared, len(removal.Path)-1)], holder)
+			})
+			in.inseparable = in.stranded && !hasIndependentFields(apitypes.RootOf(d.live).At(holder).Struct())
+		}
+		d.open = append(d.open, in)
+	}
+}
+
+// hasIndependentFields reports whether a field of the Go type means something
+// without the others. A probe's timeout does not, nor a variable's valueFrom beside a value.
+func hasIndependentFields(goType string) bool {
+	return goType == "" || strings.HasSuffix(goType, "Spec") || strings.HasSuffix(goType, "SecurityContext") ||
+		slices.Contains([]string{"ObjectMeta", "Container", "ResourceRequirements", "Capabilities", "Affinity", "PodDNSConfig"}, goType)
+}
+
+// with returns the bare intent with the selected injections laid on.
+func (d *draft) with(selected func(*injection) bool) map[string]any { return d.layOn(d.bare, selected) }
+
+func (d *draft) layOn(target map[string]any, selected func(*injection) bool) map[string]any {
+	laid := map[*delta.Change]bool{}
+	for _, in := range d.open {
+		laid[in.Change] = selected(in)
+	}
+	return d.injected.Onto(target, func(c *delta.Change, _ delta.Site) delta.Action { return layIf(laid[c]) })
+}
+
+// keptByDefault reports whether an injection stays if admission says nothing about it.
+func (in *injection) keptByDefault() bool {
+	return !in.inseparable && (in.fit != delta.InEdited || in.Op == record.Added)
+}

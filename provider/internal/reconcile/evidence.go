@@ -1,0 +1,118 @@
+package reconcile
+
+import (
+	"encoding/base64"
+	"slices"
+
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/ownership"
+)
+
+// Evidence is what explains one version of an object.
+type Evidence struct {
+	// Entries hold in the exact object, and can be checked again in a narrower view of
+	// it. An addition that has been edited is among them, but matches no value: its
+	// loss uncovers what was removed beside it.
+	Entries []record.Entry
+	// Memory is the resource's, with what has now been seen of a Secret.
+	Memory Memory
+	// Unreadable says why the object's record was of no use.
+	Unreadable error
+	// Omitted counts the entries for which the record had no room.
+	Omitted int
+}
+
+// Evidence gathers the record, the memory and what is known of the control plane.
+func (r Resource) Evidence(live map[string]any) Evidence {
+	stored, err := r.recordOf(live)
+	evidence := Evidence{Memory: r.Memory, Unreadable: err, Omitted: stored.Omitted}
+	evidence.Memory.Secrets = nil
+
+	recorded := slices.DeleteFunc(slices.Clone(stored.Entries), r.Memory.overrules)
+	remembered := slices.DeleteFunc(slices.Clone(r.Memory.Entries), func(e record.Entry) bool {
+		// The memory only stands in for a Secret's entry, and ends with it.
+		_, standsIn := r.Memory.Overruled[e.ID()]
+		return standsIn && record.SubjectOf(live).IsSecret() && !hasID(stored.Entries, e.ID())
+	})
+	findings := check(slices.Concat(remembered, recorded, r.controlPlaneEntries(live)), live, nil)
+	holding := map[string]bool{}
+	var edited []record.Entry
+	for i, f := range findings {
+		holds := f.State == record.Matches || f.State == record.Sealed && !r.isOvertaken(f.Entry, live)
+		if i >= len(remembered) && holds {
+			holds = r.secretHolds(f.Entry, live, &evidence.Memory)
+		}
+		switch {
+		case holds && !holding[f.ID()]:
+			holding[f.ID()], evidence.Entries = true, append(evidence.Entries, forAnyView(f.Entry, live))
+		case !holds && f.Op == record.Added:
+			edited = append(edited, record.Entry{Path: f.Path, Op: f.Op, By: f.By, Evidence: f.Evidence, Digest: matchesNothing})
+		}
+	}
+	evidence.Entries = append(evidence.Entries, slices.DeleteFunc(edited, func(e record.Entry) bool { return holding[e.ID()] })...)
+	return evidence
+}
+
+const (
+	// matchesNothing is no digest of any value.
+	matchesNothing = "edited"
+	// checkedSeal is on a Secret's entry that needs no further check of its value.
+	checkedSeal = "checked"
+)
+
+func (r Resource) recordOf(live map[string]any) (record.Record, error) {
+	subject := record.SubjectOf(live)
+	// Nothing guards a record where no webhook is called, and a part's object is not its own.
+	if subject.Group() == webhookGroup || r.Style == Part {
+		return record.Record{}, nil
+	}
+	return record.DecodeFor(subject, record.Text(live))
+}
+
+func check(entries []record.Entry, object map[string]any, view record.View) []record.Finding {
+	return record.Record{Entries: entries}.Check(object, view)
+}
+
+func hasID(entries []record.Entry, id string) bool {
+	return slices.ContainsFunc(entries, func(e record.Entry) bool { return e.ID() == id })
+}
+
+// forAnyView seals an entry for a Secret's data, which state spells in other ways than the API.
+func forAnyView(e record.Entry, object map[string]any) record.Entry {
+	if e.Op != record.Removed && record.IsSecretData(record.SubjectOf(object), e.Path) {
+		e.Digest, e.Seal = "", checkedSeal
+	}
+	return e
+}
+
+func (r Resource) isOvertaken(e record.Entry, live map[string]any) bool {
+	return ownership.Overtaken(e, ownership.Managers(live), func(manager string) bool { return manager == r.Manager })
+}
+
+// secretHolds judges a recorded entry of a Secret, which says nothing of the value
+// or of what that replaced. It notes the value in seen, so that a later edit shows.
+func (r Resource) secretHolds(e record.Entry, live map[string]any, seen *Memory) bool {
+	last, known := r.Memory.Secrets[e.ID()]
+	// A typed resource's state may hold a value that a failed apply never sent.
+	if e.Op != record.Added && e.Was == "" && r.Style == Typed && !known {
+		return false
+	}
+	if e.Seal == "" || r.WriteOnly {
+		return true
+	}
+	encoded, _ := delta.At(live, e.Path).(string)
+	decoded, _ := base64.StdEncoding.DecodeString(encoded)
+	now := Sighting{Seal: e.Seal, Sum: record.Sum(string(decoded))}
+	// A new seal stands for a new injection, but not for what a rewrite was made from.
+	isNew := !known || last.Seal != now.Seal && e.Op == record.Added
+	holds := isNew || last.Sum == now.Sum || last.Sum == record.Sum(encoded)
+	if !holds {
+		now = last
+	}
+	if seen.Secrets == nil {
+		seen.Secrets = map[string]Sighting{}
+	}
+	seen.Secrets[e.ID()] = now
+	return holds
+}

@@ -1,0 +1,126 @@
+package reconcile
+
+import (
+	"slices"
+
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// Memory is what a resource keeps in Terraform's private state. It corrects and
+// completes the record. Later releases must keep reading it.
+type Memory struct {
+	// Written is the UID of the object if the rest comes from the answer to the resource's last write.
+	Written string `json:"written,omitempty"`
+	// Entries are the injections that the record lacked.
+	Entries []record.Entry `json:"entries,omitempty"`
+	// Overruled holds, by ID, the version of each recorded entry that did not describe that write.
+	Overruled map[string]string `json:"overruled,omitempty"`
+	// Configured lists the IDs of recorded entries whose fields the configuration has taken over.
+	Configured []string `json:"configured,omitempty"`
+	// Secrets holds what was last seen under each sealed entry, by ID.
+	Secrets map[string]Sighting `json:"secrets,omitempty"`
+}
+
+// Sighting shows a Secret's value changing behind the recorder's back. State may
+// hold the digest, since it holds the Secret's other values in clear.
+type Sighting struct {
+	Seal string `json:"seal"`
+	Sum  string `json:"sum"`
+}
+
+// With returns the memory with further entries, such as those of [Resource.AskAdmission].
+func (m Memory) With(entries []record.Entry) Memory {
+	m.Entries = slices.Concat(m.Entries, entries)
+	return m
+}
+
+func versionOf(e record.Entry) string { return e.Digest + e.Seal + e.Was }
+
+func (m Memory) overrules(e record.Entry) bool {
+	if version, found := m.Overruled[e.ID()]; found {
+		return version == versionOf(e)
+	}
+	return e.By == record.Webhook && slices.Contains(m.Configured, e.ID())
+}
+
+// hasSeenLastWrite reports whether the memory is complete for the object.
+func (m Memory) hasSeenLastWrite(live map[string]any) bool {
+	return m.Written != "" && m.Written == delta.At(live, uidPath)
+}
+
+// Remember returns the memory after a creation.
+func (r Resource) Remember(sent, result map[string]any) Memory { return r.remember(sent, result, nil) }
+
+// remember explains every difference between the intent of a write and its result.
+// Explained is what held before the write.
+func (r Resource) remember(intent, result map[string]any, explained []record.Entry) Memory {
+	var m Memory
+	m.Written, _ = delta.At(result, uidPath).(string)
+	subject, root := record.SubjectOf(result), r.ownersOf(result)
+	stored, _ := r.recordOf(result)
+	recorded := slices.DeleteFunc(check(stored.Entries, result, nil), func(f record.Finding) bool { return f.State == record.Differs })
+	kept := slices.DeleteFunc(check(explained, result, nil), func(f record.Finding) bool { return f.State == record.Differs })
+
+	confirmed := make([]bool, len(recorded))
+	for _, c := range between(intent, result).Changes {
+		isDefault := r.isDefault(result, c)
+		overlaps := func(f record.Finding) bool { return f.Op == c.Op && delta.Overlap(f.Location, c.Location) }
+		if i := slices.IndexFunc(recorded, func(f record.Finding) bool {
+			return describes(f, c) || isDefault && slices.Equal(f.Location, c.Location)
+		}); i >= 0 && !subject.IsSecret() {
+			confirmed[i] = true
+			continue
+		}
+		earlier := slices.IndexFunc(kept, overlaps)
+		// A server-side apply leaves others' fields where they are, and does not thereby explain them.
+		isOthers := r.Style != Typed && c.Op == record.Added && earlier < 0 && root.at(result, c.Location).others.Listed()
+		if isDefault || isOthers || r.Style == Part && c.Op == record.Added {
+			continue
+		}
+		if e, storable := r.entryOf(c, subject); storable {
+			if earlier >= 0 {
+				e.By, e.User = kept[earlier].By, kept[earlier].User
+			}
+			m.Entries = append(m.Entries, e)
+		}
+	}
+	for i, f := range recorded {
+		if confirmed[i] {
+			continue
+		}
+		if m.Overruled == nil {
+			m.Overruled = map[string]string{}
+		}
+		m.Overruled[f.ID()] = versionOf(f.Entry)
+		if !hasID(m.Entries, f.ID()) {
+			m.Configured = append(m.Configured, f.ID())
+		}
+	}
+	return m
+}
+
+// describes reports whether a recorded entry says the same as a change.
+func describes(f record.Finding, c *delta.Change) bool {
+	switch {
+	case f.Op != c.Op || !slices.Equal(f.Location, c.Location):
+		return false
+	case c.Op == record.Reordered:
+		e := c.Entry()
+		return f.Digest == e.Digest && f.Was == e.Was
+	}
+	return c.Op == record.Added || f.Replaced(c.Before, nil)
+}
+
+// entryOf leaves out the digest of what a Secret's key was configured as, which
+// state spells in another way. Of a write-only Secret it keeps no digest at all.
+func (r Resource) entryOf(c *delta.Change, subject record.Subject) (e record.Entry, storable bool) {
+	// A part has no JSON of its prior state, and needs the digest to tell a new value from the old one.
+	if e = c.Entry(); !record.IsSecretData(subject, c.Path) || r.Style == Part {
+		return e, true
+	}
+	if e.Was = ""; r.WriteOnly {
+		e.Digest, e.Seal = "", checkedSeal
+	}
+	return e, !r.WriteOnly || c.Op == record.Added
+}

@@ -1,0 +1,61 @@
+package reconcile
+
+import (
+	"slices"
+
+	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/ownership"
+)
+
+func (r Resource) isOwn(m ownership.Manager) bool {
+	return m.Name == r.Manager && m.Applied == (r.Style != Typed) && m.Subresource == ""
+}
+
+// owners is what the resource's own manager, and what all others, own at one place.
+type owners struct{ ours, others ownership.Claim }
+
+func (r Resource) ownersOf(object map[string]any) owners {
+	all := ownership.Managers(object)
+	return owners{
+		ours:   ownership.ClaimOf(slices.DeleteFunc(slices.Clone(all), func(m ownership.Manager) bool { return !r.isOwn(m) })...),
+		others: ownership.ClaimOf(slices.DeleteFunc(all, r.isOwn)...),
+	}
+}
+
+func (o owners) field(name string, value any) owners {
+	return owners{o.ours.Member(name, value), o.others.Member(name, value)}
+}
+
+func (o owners) elements(list []any) []owners {
+	ours, others := o.ours.Elements(list), o.others.Elements(list)
+	both := make([]owners, len(list))
+	for i := range both {
+		both[i] = owners{ours[i], others[i]}
+	}
+	return both
+}
+
+// along returns the owners after each step from the root of object to a location in it.
+func (o owners) along(object any, location record.Location) []owners {
+	steps := make([]owners, len(location))
+	for i, position := range location {
+		if position.Index == record.NoIndex {
+			fields, _ := object.(map[string]any)
+			object = fields[position.Field]
+			o = o.field(position.Field, object)
+		} else {
+			list, _ := object.([]any)
+			object = list[position.Index]
+			o = o.elements([]any{object})[0]
+		}
+		steps[i] = o
+	}
+	return steps
+}
+
+func (o owners) at(object any, location record.Location) owners {
+	return o.along(object, location)[len(location)-1]
+}
+
+// nobody reports whether no client has sent the value, so that admission or a default must have made it.
+func (o owners) nobody() bool { return !o.ours.Any() && !o.others.Any() }

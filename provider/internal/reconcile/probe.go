@@ -1,0 +1,88 @@
+package reconcile
+
+import (
+	"regexp"
+
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// probe is one dry run, read for what it says about the changes of one delta.
+// A nil probe got no answer, and makes nothing.
+type probe struct {
+	sent, answer map[string]any
+	// made is what admission and defaults did to the object that was sent.
+	made   delta.Delta
+	bySlot map[delta.Slot]*delta.Change
+	sites  map[*delta.Change]delta.Site
+}
+
+func newProbe(asked delta.Delta, sent, answer map[string]any) *probe {
+	p := &probe{sent: sent, answer: answer, made: between(sent, answer), bySlot: map[delta.Slot]*delta.Change{}, sites: asked.Sites(sent)}
+	for _, c := range p.made.Changes {
+		p.bySlot[c.Slot] = c
+	}
+	return p
+}
+
+// counterpart returns what the dry run did in the place of a change, if it did the same kind of thing.
+func (p *probe) counterpart(c *delta.Change) *delta.Change {
+	if p == nil {
+		return nil
+	}
+	made := p.bySlot[p.sites[c].Slot]
+	if made == nil || (made.After == nil) != (c.After == nil) || (made.Op == record.Reordered) != (c.Op == record.Reordered) {
+		return nil
+	}
+	return made
+}
+
+// repeats reports whether the dry run made the very same change.
+func (p *probe) repeats(c *delta.Change) bool {
+	made := p.counterpart(c)
+	if made != nil && c.Op == record.Reordered {
+		return made.Entry().Digest == c.Entry().Digest
+	}
+	return made != nil && delta.Alike(made.After, c.After)
+}
+
+// differsOnlyByChance reports whether two answers differ from the live value only
+// in what admission makes anew on every call, such as an identifier or the time.
+//
+//	live {image: v1, id: a}  answers {image: v1, id: b} {image: v1, id: c}  yes
+//	live {image: v1, id: a}  answers {image: v2, id: b} {image: v2, id: c}  no
+func differsOnlyByChance(live any, first, second *delta.Change) bool {
+	if first == nil || second == nil {
+		return false
+	}
+	boxed := func(value any) map[string]any { return map[string]any{"value": value} }
+	varying := delta.Between(boxed(first.After), boxed(second.After))
+	for _, c := range delta.Between(boxed(first.After), boxed(live)).Changes {
+		if !isAmong(c, varying.Changes) && !differsInTime(c.Before, c.After) {
+			return false
+		}
+	}
+	return true
+}
+
+// isAmong reports whether one of the others, which start from the same tree, touches the same value.
+func isAmong(c *delta.Change, others []*delta.Change) bool {
+	for _, other := range others {
+		// Two new versions of an element without a key have nothing in common but their list.
+		sameList := c.Op == record.Added && other.Op == record.Added && c.Path.Last().IsElement() &&
+			len(c.Path) == len(other.Path) && delta.Overlap(c.Path[:len(c.Path)-1], other.Path)
+		if c.Slot == other.Slot || sameList {
+			return true
+		}
+	}
+	return false
+}
+
+// moment matches a time of day with its date, or a Unix time. Two calls within a second give the same one.
+var moment = regexp.MustCompile(`\d{4}-\d\d-\d\d[T _]\d\d[:.-]?\d\d[:.-]?\d\d(\.\d+)?|^[12]\d{9}(\d{3})?$`)
+
+func differsInTime(a, b any) bool {
+	first, _ := record.ScalarText(a)
+	second, _ := record.ScalarText(b)
+	return moment.MatchString(first) && moment.ReplaceAllString(first, "\x00") == moment.ReplaceAllString(second, "\x00")
+}

@@ -1,0 +1,76 @@
+package reconcile
+
+import (
+	"slices"
+
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// Revision is a change to the live object that an update makes and Terraform's plan does not show.
+type Revision struct {
+	Path record.Path
+	Op   record.Op
+}
+
+// revisions compares the prediction with an update that leaves every injection as it is.
+func (d *draft) revisions(x decision) []Revision {
+	unrevised := d.injected.Onto(d.bare, delta.LayAll)
+	if d.keepsPodTemplate(unrevised) {
+		unrevised = d.withLivePodTemplate(unrevised)
+	}
+	changes := d.injectionsIn(d.live, between(unrevised, x.predicted))
+	var rewritten []*delta.Change
+	// Admission's work on a value that the update itself brings is part of that change.
+	isOnNewValue := func(c *delta.Change) bool {
+		if c.Op == record.Added {
+			return delta.At(d.live, c.Path[:c.Shared]) == nil && slices.ContainsFunc(c.Path[:c.Shared], record.Step.IsElement)
+		}
+		return c.Op != record.Reordered && !d.liveHas(c)
+	}
+	for _, c := range changes {
+		if c.Op == record.Removed && isOnNewValue(c) {
+			rewritten = append(rewritten, c)
+		}
+	}
+	var revisions []Revision
+	for _, c := range changes {
+		varies := slices.ContainsFunc(x.varying, func(in *injection) bool { return delta.Overlap(in.Path, c.Path) })
+		standsIn := c.Op == record.Added && slices.ContainsFunc(rewritten, func(old *delta.Change) bool { return delta.IsVersionOf(old.Before, c.After) })
+		if !varies && !standsIn && !isOnNewValue(c) {
+			revisions = append(revisions, Revision{c.Path, c.Op})
+		}
+	}
+	return revisions
+}
+
+// liveHas reports whether the live object has the value that a change replaces.
+func (d *draft) liveHas(c *delta.Change) bool {
+	if !c.Path.Last().IsElement() {
+		// An element without a key is named by its content, which the change alters.
+		return delta.Alike(delta.At(d.live, c.Path), c.Before) || slices.ContainsFunc(c.Path, isUnkeyed) && d.injects(c.Before)
+	}
+	list, _ := delta.At(d.live, c.Path[:len(c.Path)-1]).([]any)
+	return d.injects(c.Before) || slices.ContainsFunc(list, func(element any) bool { return delta.Covers(element, c.Before) })
+}
+
+// injects reports whether a value is one that was injected, or part of one.
+func (d *draft) injects(value any) bool {
+	return slices.ContainsFunc(d.open, func(in *injection) bool { return in.After != nil && has(in.After, value) })
+}
+
+func has(tree, value any) bool {
+	switch container := tree.(type) {
+	case map[string]any:
+		for _, child := range container {
+			if has(child, value) {
+				return true
+			}
+		}
+	case []any:
+		if slices.ContainsFunc(container, func(child any) bool { return has(child, value) }) {
+			return true
+		}
+	}
+	return delta.Alike(tree, value)
+}

@@ -1,0 +1,176 @@
+package reconcile
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// Explanation is what dry runs say of an object's differences from its configuration.
+type Explanation struct {
+	// Entries are for [Memory.With].
+	Entries []record.Entry
+	// Unanswered is the cause if a difference remains that a refused dry run might have explained.
+	Unanswered error
+}
+
+// ForAnyView returns the entries in the form of [Evidence.Entries].
+func (x Explanation) ForAnyView(live map[string]any) []record.Entry {
+	entries := make([]record.Entry, len(x.Entries))
+	for i, e := range x.Entries {
+		entries[i] = forAnyView(e, live)
+	}
+	return entries
+}
+
+// MayHaveUnexplained reports whether [Resource.AskAdmission] could find anything. It spares rendering the configuration.
+func (r Resource) MayHaveUnexplained(live map[string]any) bool {
+	if !r.Memory.hasSeenLastWrite(live) {
+		return record.SubjectOf(live).Group() != webhookGroup
+	}
+	owned := inPlaceOf(live, asObject(r.ownersOf(live).ours.Extract(live)))
+	return len(r.suspects(live, between(owned, live))) > 0
+}
+
+func asObject(value any) map[string]any {
+	object, _ := value.(map[string]any)
+	return object
+}
+
+// AskAdmission explains the differences between the JSON of a configuration and
+// the live object that a dry run of that configuration makes too. It sends none
+// unless there is a difference that admission could have made.
+func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, configuration map[string]any) Explanation {
+	configuration = inPlaceOf(live, apitypes.Canonical(configuration))
+	d := between(configuration, live)
+	suspects, root := r.suspects(live, d), r.ownersOf(live)
+	explained := map[*delta.Change]bool{}
+	isOpen := func(c *delta.Change) bool { return !explained[c] }
+	var x Explanation
+	ask := func(sent map[string]any, dryRun func() (map[string]any, error)) {
+		if !slices.ContainsFunc(suspects, isOpen) {
+			return
+		}
+		answer, err := dryRun()
+		if err != nil {
+			if x.Unanswered == nil {
+				x.Unanswered = err
+			}
+			return
+		}
+		first := newProbe(d, sent, answer)
+		var second *probe
+		for _, c := range suspects {
+			if explained[c] || first.counterpart(c) == nil {
+				continue
+			}
+			// No dry run gives a value that is new on every call. Then it counts if no client has sent it.
+			if explained[c] = first.repeats(c); explained[c] || c.Op != record.Added || !root.at(live, c.Location).nobody() {
+				continue
+			}
+			if second == nil {
+				if answer, err = dryRun(); err != nil {
+					continue
+				}
+				second = newProbe(d, sent, answer)
+			}
+			explained[c] = differsOnlyByChance(c.After, first.counterpart(c), second.counterpart(c))
+		}
+	}
+
+	// The copy comes first, because an update without an immutable injection is refused.
+	created := copyOf(configuration)
+	ask(created, func() (map[string]any, error) { return admission.DryRunCreate(ctx, created) })
+	// On an update a webhook may repeat what the old object has, whoever put it there.
+	if root.ours.Any() {
+		hasEvidence := r.hasEvidenceFor(live)
+		updated := d.Onto(configuration, func(c *delta.Change, _ delta.Site) delta.Action {
+			return layIf(explained[c] || r.isDefault(live, c) || hasEvidence(c))
+		})
+		ask(updated, func() (map[string]any, error) { return admission.DryRunUpdate(ctx, live, updated) })
+	}
+
+	for _, c := range suspects {
+		e, storable := r.entryOf(c, record.SubjectOf(live))
+		switch e.Evidence = record.Inferred; {
+		case explained[c] && storable:
+			x.Entries = append(x.Entries, e)
+		case c.Op == record.Added && c.Path.Last().IsElement():
+			// This may be what became of an element that admission removes.
+			x.Entries = append(x.Entries, record.Entry{Path: c.Path, Op: c.Op, By: e.By, Evidence: e.Evidence, Digest: matchesNothing})
+		}
+	}
+	if !slices.ContainsFunc(suspects, isOpen) {
+		x.Unanswered = nil
+	}
+	if !slices.Contains(slices.Collect(maps.Values(explained)), true) {
+		x.Entries = nil
+	}
+	return x
+}
+
+func layIf(condition bool) delta.Action {
+	if condition {
+		return delta.Lay
+	}
+	return delta.Skip
+}
+
+// hasEvidenceFor returns a test of whether the evidence is about the place of a change.
+func (r Resource) hasEvidenceFor(live map[string]any) func(*delta.Change) bool {
+	findings := check(r.Evidence(live).Entries, live, nil)
+	return func(c *delta.Change) bool {
+		return slices.ContainsFunc(findings, func(f record.Finding) bool { return covers(f, c) })
+	}
+}
+
+// covers reports whether a finding that holds is about the same place as a change.
+func covers(f record.Finding, c *delta.Change) bool {
+	isAboutList := func(op record.Op, path record.Path) bool {
+		return op == record.Reordered || op == record.Removed && path.Last().IsElement()
+	}
+	if isAboutList(f.Op, f.Path) || isAboutList(c.Op, c.Path) {
+		return f.State != record.Differs && describes(f, c)
+	}
+	return f.State != record.Differs && delta.Overlap(f.Location, c.Location)
+}
+
+// suspects returns the differences from a configuration that nothing explains and that admission could have made.
+func (r Resource) suspects(live map[string]any, d delta.Delta) []*delta.Change {
+	root, complete, hasEvidence := r.ownersOf(live), r.Memory.hasSeenLastWrite(live), r.hasEvidenceFor(live)
+	return slices.DeleteFunc(r.injectionsIn(live, d), func(c *delta.Change) bool {
+		at := root.at(live, c.Location)
+		switch {
+		case hasEvidence(c):
+			return true
+		case complete:
+			// Any other difference is a change in the configuration, or drift.
+			return c.Op != record.Added || !at.nobody()
+		case !root.ours.Any():
+			return false // The object was imported or restored, and its owners say nothing.
+		case c.Op == record.Added:
+			// What a typed resource has sent and no longer configures is to be removed.
+			return at.others.Listed() || r.Style == Typed && at.ours.Listed()
+		case c.Op == record.Changed:
+			return at.others.Listed() && !at.ours.Listed()
+		case c.Op == record.Removed:
+			return !wasSent(c, at)
+		}
+		return false
+	})
+}
+
+// wasSent reports whether the resource still owns something that is gone.
+// Admission leaves ownership as it is; a client that removes a field ends it.
+func wasSent(removal *delta.Change, at owners) bool {
+	if !removal.Path.Last().IsElement() {
+		return at.ours.Any()
+	}
+	// A port's key has its protocol, which the API server fills in.
+	withProtocol := with(asObject(removal.Before), record.FieldPath("protocol"), "TCP")
+	return slices.ContainsFunc(at.elements([]any{removal.Before, withProtocol}), func(o owners) bool { return o.ours.Any() })
+}

@@ -1,0 +1,143 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// Update is one change of a resource. What it does with an injection:
+//
+//	the configuration now sets that field               sends the configuration's value
+//	admission makes it on this update too               leaves it to admission
+//	admission would make it for the old configuration
+//	and not for the new one                             lets it go
+//	anything else                                       keeps it exactly
+type Update struct {
+	Resource
+	// Render returns the provider's JSON for the prior and for the planned state.
+	// It is called only for an object with injections.
+	Render func() (before, after map[string]any, err error)
+	// Patch makes a typed resource's change to an object. Without it, the change is the one between the renderings.
+	Patch func(object map[string]any) (map[string]any, error)
+	// Body is what a manifest or a part would apply, and Force whether it overrules other managers.
+	Body  map[string]any
+	Force bool
+
+	// AsPlanned is for a plan that was made without hooktrail, and shows the removal of the injections in state.
+	AsPlanned bool
+	// NoDryRuns keeps every injection, unasked.
+	NoDryRuns bool
+	// Readmit also renews or removes the injections that admission would not give a new object.
+	Readmit bool
+}
+
+// ErrUnreadable means that the object could not be read, so that nothing was sent.
+var ErrUnreadable = errors.New("the object could not be read, and was not updated")
+
+// Prediction says what an update would do beyond Terraform's own change.
+type Prediction struct {
+	Revisions []Revision
+	// Unanswered is why admission could not be asked, so that injections are kept.
+	Unanswered error
+}
+
+// Predict writes nothing.
+func (u Update) Predict(ctx context.Context, admission Admission, live map[string]any) (Prediction, error) {
+	entries := u.Evidence(live).Entries
+	if len(entries) == 0 {
+		return Prediction{}, nil
+	}
+	d, err := u.draft(live, entries)
+	if err != nil {
+		return Prediction{}, err
+	}
+	decided := d.decide(ctx, admission)
+	return Prediction{d.revisions(decided), decided.unanswered}, nil
+}
+
+// attempts bounds the writes that meet a newer version of the object.
+const attempts = 20
+
+// Send makes the update. It returns the stored object and the resource's new
+// memory. After an error the old memory still holds.
+func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, Memory, error) {
+	var d *draft
+	var decided decision
+	for attempt := 1; ; attempt++ {
+		live, err := cluster.Get(ctx)
+		if err != nil {
+			return nil, Memory{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
+		}
+		// A controller that keeps writing the status must not make us ask admission again and again.
+		if d != nil && delta.Equal(content(live), content(d.live)) && record.Text(live) == record.Text(d.live) {
+			d.live = live
+		} else if d, err = u.draft(live, u.Evidence(live).Entries); err == nil {
+			decided = d.decide(ctx, cluster)
+		} else {
+			return nil, Memory{}, err
+		}
+
+		var result map[string]any
+		if u.Style == Typed {
+			result, err = cluster.Update(ctx, live, d.withTakeovers(inPlaceOf(live, decided.target)))
+		} else {
+			result, err = d.apply(ctx, cluster, decided)
+		}
+		if err == nil {
+			return result, u.remember(d.intent, result, d.entries), nil
+		}
+		if !isStale(err) || attempt == attempts {
+			return nil, Memory{}, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, Memory{}, ctx.Err()
+		case <-time.After(time.Duration(attempt-1) * 10 * time.Millisecond):
+		}
+	}
+}
+
+// isStale reports whether a write failed because the object has changed since it was read.
+func isStale(err error) bool { return apierrors.IsConflict(err) && !isFieldConflict(err) }
+
+func isFieldConflict(err error) bool {
+	return apierrors.HasStatusCause(err, metav1.CauseTypeFieldManagerConflict)
+}
+
+// patched returns the object without its injections after a typed resource's change.
+func (u Update) patched(visible, asInState, before, after map[string]any) (map[string]any, error) {
+	var intent map[string]any
+	if u.Patch == nil {
+		intent = delta.Between(content(before), content(visible)).Onto(after, delta.LayAll)
+	} else {
+		var err error
+		if intent, err = u.Patch(asInState); err != nil {
+			return nil, err
+		}
+	}
+	intent = inPlaceOf(visible, apitypes.Canonical(intent))
+	// The provider sends a pod template again with any change to the spec, and would lose what it has no attribute for.
+	if path := podTemplatePath(visible); path != nil && before != nil && delta.Equal(delta.At(before, path), delta.At(after, path)) {
+		intent = with(intent, path, delta.At(visible, path))
+	}
+	return intent, nil
+}
+
+// podTemplatePath returns where an object has the template whose change replaces its pods, or nil.
+func podTemplatePath(object map[string]any) record.Path {
+	for _, path := range []record.Path{record.FieldPath("spec", "template"), record.FieldPath("spec", "jobTemplate", "spec", "template")} {
+		if apitypes.RootOf(object).At(path).Struct() == "PodTemplateSpec" && delta.At(object, path) != nil {
+			return path
+		}
+	}
+	return nil
+}

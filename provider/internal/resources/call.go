@@ -1,0 +1,138 @@
+package resources
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/hooktrail/hooktrail/provider/internal/line"
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
+	"github.com/hooktrail/hooktrail/provider/internal/wire"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// call is an exchange within a run. Its methods are the steps that all families of resources share.
+type call struct {
+	*exchange
+	filter *Filter
+}
+
+// reach returns the way to an object, or nil if the provider has no line.
+func (c *call) reach(subject record.Subject, r reconcile.Resource) (*object, error) {
+	l, err := c.provider.Line()
+	if err != nil {
+		if (c.method == wire.Read || c.isUpdate()) && c.filter.isFirstTime(err.Error()) {
+			c.warn("hooktrail cannot follow this provider to its cluster", fmt.Sprintf(
+				"Its resources behave as under plain Terraform: injections show as differences, and an update may remove them. The cause: %v.", err))
+		}
+		return nil, nil //nolint:nilnil // Having no line is no failure.
+	}
+	ref, err := l.Locate(c.ctx, subject)
+	if err != nil {
+		return nil, err
+	}
+	return newObject(l, ref, subject, r), nil
+}
+
+// ignoringNotServed leaves it to the provider to say that the cluster lacks a kind.
+func ignoringNotServed(err error) error {
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+// forwardWatching forwards a request, and returns the object as the provider last read it, or nil.
+func (c *call) forwardWatching(o *object, request wire.Message) (map[string]any, error) {
+	watch := o.line.Watch(o.ref)
+	defer watch.Close()
+	err := c.forward(request)
+	return watch.Last(), err
+}
+
+// write is what became of the provider's write.
+type write struct {
+	// live is the latest version of the object, or nil if nothing is known to have been stored.
+	live   map[string]any
+	memory reconcile.Memory
+}
+
+// forwardWriting forwards an apply, and has send make the provider's write in its place.
+func (c *call) forwardWriting(o *object, request wire.Message,
+	send func(context.Context, line.Request) (map[string]any, reconcile.Memory, error),
+) (write, error) {
+	var w write
+	release, err := o.line.Intercept(c.ctx, o.ref, func(ctx context.Context, r line.Request) (_ map[string]any, err error) {
+		o.follow(r)
+		w.live, w.memory, err = send(ctx, r)
+		return w.live, err
+	})
+	if err != nil {
+		return write{}, err
+	}
+	defer release()
+	read, err := c.forwardWatching(o, request)
+	if release(); w.live != nil && read != nil && !isOlder(read, w.live) {
+		w.live = read
+	}
+	return w, err
+}
+
+// mode is the run's. A saved plan is applied in the mode in which it was made.
+func (c *call) mode(n note) Mode {
+	mode := c.filter.options.Mode
+	if c.filter.options.SavedPlan != nil {
+		mode = Mode{NoDryRuns: mode.NoDryRuns || n.NoDryRuns, Readmit: mode.Readmit || n.Readmit}
+	}
+	return mode
+}
+
+// update returns the part of an update that is the same for every family.
+func (c *call) update(r reconcile.Resource, n note) reconcile.Update {
+	mode := c.mode(n)
+	r.Memory = r.Memory.With(n.Explained)
+	return reconcile.Update{Resource: r, NoDryRuns: mode.NoDryRuns, Readmit: mode.Readmit, AsPlanned: c.filter.options.SavedPlan.isPlain()}
+}
+
+// evidence gathers what explains the object, and on a refresh says what is wrong with its record.
+func (c *call) evidence(r reconcile.Resource, live map[string]any) reconcile.Evidence {
+	evidence, subject := r.Evidence(live), record.SubjectOf(live).String()
+	if c.method == wire.Read && evidence.Unreadable != nil {
+		c.warn("hooktrail hides nothing by the record of "+subject,
+			fmt.Sprintf("Its annotation %s cannot be read: %v.", record.Annotation, evidence.Unreadable))
+	}
+	if c.method == wire.Read && evidence.Omitted > 0 && r.Memory.Written == "" {
+		c.warn("The record of "+subject+" is incomplete",
+			fmt.Sprintf("The object has no room for %d of its entries, so those injected fields may show as differences.", evidence.Omitted))
+	}
+	return evidence
+}
+
+// refresh is what a read leaves for the plan that follows it, which would otherwise read again.
+type refresh struct {
+	live map[string]any
+	// earlier returns the object as state had it before. It may be nil.
+	earlier func() map[string]any
+}
+
+// refreshes holds each refresh until its plan takes it.
+type refreshes struct{ byResource sync.Map }
+
+type refreshKey struct {
+	line     *line.Line
+	ref      line.Ref
+	typeName string
+}
+
+func (c *call) leaveRefresh(o *object, r refresh) {
+	c.filter.refreshes.byResource.Store(refreshKey{o.line, o.ref, c.typeName}, r)
+}
+
+// takeRefresh returns the zero value if the resource was not refreshed.
+func (c *call) takeRefresh(o *object) refresh {
+	stored, _ := c.filter.refreshes.byResource.LoadAndDelete(refreshKey{o.line, o.ref, c.typeName})
+	r, _ := stored.(refresh)
+	return r
+}

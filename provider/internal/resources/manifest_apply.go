@@ -1,0 +1,92 @@
+package resources
+
+import (
+	"context"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/hooktrail/hooktrail/provider/internal/line"
+	"github.com/hooktrail/hooktrail/provider/internal/manifest"
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
+	"github.com/hooktrail/hooktrail/provider/internal/typed"
+	"github.com/hooktrail/hooktrail/provider/internal/wire"
+)
+
+func (h manifestHandler) apply(c *call) error {
+	n := c.note()
+	prior, planned, err := c.statesToApply(n)
+	if err != nil || planned.IsNull() {
+		return err
+	}
+	resource := h.resource(planned, n)
+	resource.Configured = manifest.Object(planned.GetAttr("manifest"))
+	o, err := c.reach(h.subject(planned), resource)
+	if o == nil {
+		return err
+	}
+	request, err := c.withValues(map[wire.Field]cty.Value{wire.ApplyPriorState: prior, wire.ApplyPlannedState: planned})
+	if err != nil {
+		return err
+	}
+	w, err := c.forwardWriting(o, request, func(ctx context.Context, r line.Request) (map[string]any, reconcile.Memory, error) {
+		u, err := applying(c.update(resource, n), r)
+		if err != nil {
+			return nil, reconcile.Memory{}, err
+		}
+		if !prior.IsNull() {
+			u.Render = h.renderer(manifestPlan{prior, planned}, u.Body)
+			return u.Send(ctx, o)
+		}
+		result, err := o.Apply(ctx, u.Body, reconcile.ApplyOptions{Force: u.Force})
+		if err != nil {
+			return nil, reconcile.Memory{}, err
+		}
+		return result, resource.Remember(u.Body, result), nil
+	})
+	if err != nil || w.live == nil {
+		return err
+	}
+	// After an error the provider returns no state, and Terraform keeps the prior one with its note.
+	result, err := c.state()
+	if err != nil || result.IsNull() {
+		return err
+	}
+	resource.Memory = w.memory
+	evidence := c.evidence(resource, w.live)
+	if err = c.keepNote(note{Memory: evidence.Memory}); err != nil {
+		return err
+	}
+	visible, hidden := h.hide(evidence.Entries, manifest.Object(result.GetAttr("object")), resource.Configured,
+		manifest.Object(planned.GetAttr("object")), computedContent(result))
+	c.filter.tally.add(o.subject, hidden)
+	return h.conform(c, planned, typed.With(result, "object", manifest.Value(visible, result.GetAttr("object"))))
+}
+
+// applying completes an update with the provider's server-side apply.
+func applying(u reconcile.Update, r line.Request) (_ reconcile.Update, err error) {
+	u.Body, err = r.Object()
+	u.Force = r.Query.Get("force") == "true"
+	return u, err
+}
+
+// conform answers with the planned object, which is all that Terraform accepts, and says where the result is another.
+func (h manifestHandler) conform(c *call, planned, result cty.Value) error {
+	object, contradictions := manifest.Conform(planned.GetAttr("object"), result.GetAttr("object"))
+	if len(contradictions) > 0 {
+		fields := make([]string, len(contradictions))
+		for i, path := range contradictions {
+			fields[i] = path.String()
+		}
+		c.warn(h.subject(planned).String()+" differs from the plan",
+			"The cluster has other values than were planned, and admission did not make them. "+
+				"The next refresh reads them, and a plan shows those that the configuration sets:"+listed(fields))
+	}
+	if c.note().Unfiltered != nil {
+		shown, err := c.request.Value(wire.ApplyPlannedState, c.schema.Type)
+		if err != nil {
+			return err
+		}
+		object, _ = manifest.Conform(shown.GetAttr("object"), object)
+	}
+	return c.setState(typed.With(result, "object", object))
+}

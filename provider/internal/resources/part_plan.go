@@ -1,0 +1,133 @@
+package resources
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/provider/internal/manifest"
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
+	"github.com/hooktrail/hooktrail/provider/internal/typed"
+	"github.com/hooktrail/hooktrail/provider/internal/wire"
+	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/overlay"
+)
+
+func (p part) plan(c *call) error {
+	var prior, config cty.Value
+	if err := c.values(c.request, map[wire.Field]*cty.Value{wire.PlanPriorState: &prior, wire.PlanConfig: &config}); err != nil {
+		return err
+	}
+	c.filter.managers.noteConfigured(p.keys(config))
+	planned, err := c.forwardForState(c.request)
+	if err != nil || c.errors() != "" || prior.IsNull() {
+		return err
+	}
+	n := c.note()
+	if err = c.keepNote(n); err != nil || planned.IsNull() || c.plansReplacement() || planned.RawEquals(prior) && !c.mode(n).Readmit {
+		return err
+	}
+	planning, err := c.startPlanning(p.subject(prior), p.resource(prior, n))
+	if planning == nil {
+		return ignoringNotServed(err)
+	}
+	if planning.readLive() {
+		if planned, err = p.revise(planning, prior, planned); err != nil {
+			return err
+		}
+	}
+	if err = c.keepNote(planning.next); err != nil {
+		return err
+	}
+	return c.setState(planned)
+}
+
+func (p part) revise(planning *planning, prior, planned cty.Value) (_ cty.Value, err error) {
+	live, known := planning.live, typed.KnownOrPrior(planned, prior, planned)
+	before, body := p.body(prior, live), p.body(known, live)
+	planning.resource.Configured = body
+	changes := delta.Diff(body, before)
+	if len(changes) > 0 && planning.resource.Memory.Written == "" && planned.IsWhollyKnown() {
+		asked := planning.askAdmission(func() (map[string]any, error) { return planning.resource.Merged(live, body), nil })
+		explained := reconcile.Hide(asked, before, overlay.Options{Intent: body, References: []map[string]any{body}})
+		if changes = delta.Diff(body, explained.Visible); len(changes) == 0 && p.withKeysOf(prior, planned).RawEquals(prior) {
+			planning.filter.tally.add(planning.object.subject, explained.Hidden)
+			planned = prior
+		}
+	}
+	isChanged := !planned.RawEquals(prior)
+	if !isChanged && !planning.mode(planning.next).Readmit {
+		return planned, nil
+	}
+	if planning.predict(func(u reconcile.Update) reconcile.Update { return withBody(u, body) }, isChanged) && !isChanged {
+		// The ID is the only attribute that the provider computes.
+		planning.next.Unfiltered, err = planning.unfiltered(prior, known)
+		planned = typed.With(planned, "id", cty.UnknownVal(cty.String))
+	}
+	planning.explainDiff(planning.resource.Drifts(live, nil, changes))
+	return planned, err
+}
+
+// withKeysOf returns a state with the keys of another.
+func (p part) withKeysOf(source, state cty.Value) cty.Value {
+	for attribute := range p.fields {
+		state = typed.With(state, attribute, source.GetAttr(attribute))
+	}
+	return state
+}
+
+// body returns what the provider would apply to the live object for a state.
+func (p part) body(state cty.Value, live map[string]any) map[string]any {
+	subject := record.SubjectOf(live)
+	body := map[string]any{}
+	for attribute, field := range p.fields {
+		value := state.GetAttr(attribute)
+		if value.IsNull() || value.LengthInt() == 0 {
+			continue
+		}
+		var tree any = manifest.Object(value)
+		if !value.Type().IsMapType() {
+			tree = typed.APIElements(value)
+		}
+		body, _ = manifest.Merge(body, nest(p.holder(attribute, state, subject), map[string]any{field: tree})).(map[string]any)
+	}
+	if subject.IsSecret() && p.kind == "Secret" {
+		body = map[string]any{"stringData": body["data"]}
+	}
+	body["apiVersion"], body["kind"] = subject.APIVersion, subject.Kind
+	return apitypes.Retyped(apitypes.Canonical(body), live)
+}
+
+// holder returns the path of the object that holds an attribute's field.
+func (part) holder(attribute string, state cty.Value, subject record.Subject) record.Path {
+	template := record.FieldPath("spec", "template")
+	if subject.Kind == "CronJob" {
+		template = record.FieldPath("spec", "jobTemplate", "spec", "template")
+	}
+	switch attribute {
+	case "labels", "annotations":
+		return record.FieldPath("metadata")
+	case "template_annotations":
+		return append(template, record.Step{Field: "metadata"})
+	case "taint":
+		return record.FieldPath("spec")
+	case "env":
+		list := "containers"
+		if typed.Text(state.GetAttr("init_container")) != "" {
+			list = "initContainers"
+		}
+		return append(template, record.Step{Field: "spec"}, record.Step{Field: list}, record.Step{Key: "name", Value: containerOf(state)})
+	}
+	return nil
+}
+
+// nest returns the smallest tree that has the fields at a path.
+func nest(path record.Path, fields map[string]any) any {
+	switch {
+	case len(path) == 0:
+		return fields
+	case path[0].IsElement():
+		return []any{manifest.Merge(map[string]any{path[0].Key: path[0].Value}, nest(path[1:], fields))}
+	}
+	return map[string]any{path[0].Field: nest(path[1:], fields)}
+}

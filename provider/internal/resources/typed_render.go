@@ -1,0 +1,75 @@
+package resources
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/hooktrail/hooktrail/provider/internal/typed"
+	"github.com/hooktrail/hooktrail/provider/internal/wire"
+)
+
+// render returns the provider's own JSON for a state. It has the provider create an
+// object under a name that the line never lets through.
+func (h typedHandler) render(c *call, o *object, state, config cty.Value) (map[string]any, error) {
+	// That resource creates nothing, and has only attributes that the mapping spells exactly.
+	if c.typeName == "kubernetes_default_service_account" || c.typeName == "kubernetes_default_service_account_v1" {
+		object := h.Object(state)
+		object["apiVersion"], object["kind"] = o.subject.APIVersion, o.subject.Kind
+		return object, nil
+	}
+	name, written, release := o.line.Capture()
+	defer release()
+	request := wire.Message{}.Append(wire.TypeName, []byte(c.typeName))
+	for field, value := range map[wire.Field]cty.Value{
+		wire.ApplyPriorState:   cty.NullVal(c.schema.Type),
+		wire.ApplyPlannedState: typed.With(typed.WithMetadata(state, "name", cty.StringVal(name)), "id", cty.UnknownVal(cty.String)),
+		wire.ApplyConfig:       cty.UnknownAsNull(config),
+	} {
+		var err error
+		if request, err = request.WithValue(field, value, c.schema.Type); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := c.provider.Call(c.ctx, wire.Apply, request); err != nil {
+		return nil, err
+	}
+	creation, found := written()
+	if !found {
+		return nil, errors.New("the provider makes no object of these values")
+	}
+	object, err := creation.Object()
+	if err != nil {
+		return nil, err
+	}
+	return withMetadata(object, "name", o.ref.Name), nil
+}
+
+// renderer returns a [reconcile.Update.Render].
+func (h typedHandler) renderer(c *call, o *object, prior, planned, config cty.Value) func() (before, after map[string]any, err error) {
+	renderPrior := sync.OnceValues(func() (map[string]any, error) { return h.render(c, o, prior, config) })
+	renderPlanned := sync.OnceValues(func() (map[string]any, error) { return h.render(c, o, planned, config) })
+	return func() (before, after map[string]any, err error) {
+		if before, err = renderPrior(); err == nil {
+			after, err = renderPlanned()
+		}
+		return before, after, err
+	}
+}
+
+// renderConfiguration returns the JSON with which the provider would create the resource today.
+func (h typedHandler) renderConfiguration(c *call, o *object, prior, config cty.Value) (map[string]any, error) {
+	config = typed.KnownOrPrior(config, prior, config)
+	request, err := c.withValues(map[wire.Field]cty.Value{
+		wire.PlanPriorState: cty.NullVal(c.schema.Type), wire.PlanProposedState: config, wire.PlanConfig: config,
+	})
+	if err != nil {
+		return nil, err
+	}
+	planned, err := c.ask(wire.Plan, c.schema, request.With(wire.PlanPriorPrivate, nil))
+	if err != nil {
+		return nil, errors.New("the provider cannot plan a new object with these values") // Its own words may quote one.
+	}
+	return h.render(c, o, planned, config)
+}

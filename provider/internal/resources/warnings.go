@@ -1,0 +1,92 @@
+package resources
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
+	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/ownership"
+)
+
+// Warnings name paths, and never values. Each summary names its object, because
+// Terraform shows only one of the warnings that share a summary.
+
+// mostListed keeps a warning short.
+const mostListed = 12
+
+func listed(lines []string) string {
+	if len(lines) > mostListed {
+		lines = append(slices.Clip(lines[:mostListed]), fmt.Sprintf("and %d more", len(lines)-mostListed))
+	}
+	return "\n\n  " + strings.Join(lines, "\n  ")
+}
+
+var revisionVerbs = map[record.Op]string{
+	record.Added: "adds", record.Changed: "changes", record.Removed: "drops", record.Reordered: "reorders",
+}
+
+func (x *exchange) warnOfRevisions(subject record.Subject, revisions []reconcile.Revision) {
+	if len(revisions) == 0 {
+		return
+	}
+	lines := make([]string, len(revisions))
+	for i, r := range revisions {
+		lines[i] = revisionVerbs[r.Op] + " " + r.Path.String()
+	}
+	x.warn("This update changes what is injected into "+subject.String(), "Admission decides afresh. Beyond what the plan shows, the update:"+listed(lines))
+}
+
+func driftLines(drifts []reconcile.Drift) []string {
+	lines := make([]string, len(drifts))
+	for i, d := range drifts {
+		managers := make([]string, len(d.Managers))
+		for n, manager := range d.Managers {
+			managers[n] = strconv.Quote(manager)
+		}
+		if lines[i] = d.Path.String() + ": removed"; len(managers) > 0 {
+			lines[i] = d.Path.String() + ": set by " + strings.Join(managers, " and ")
+		}
+	}
+	return lines
+}
+
+func (x *exchange) warnOfDrift(subject record.Subject, drifts []reconcile.Drift) {
+	if len(drifts) == 0 {
+		return
+	}
+	detail := "These fields were changed outside Terraform, and not by admission:" + listed(driftLines(drifts))
+	if slices.ContainsFunc(drifts, func(d reconcile.Drift) bool {
+		return slices.ContainsFunc(d.Managers, func(manager string) bool { return !ownership.IsHandTool(manager) })
+	}) {
+		detail += "\n\nIf that field manager is a controller whose changes should stay, install the recorder and give it a rule under policy.extraControllers."
+	}
+	x.warn(subject.String()+" has drifted", detail)
+}
+
+func (x *exchange) warnOfUnshownEdits(subject record.Subject, edits []reconcile.Drift) {
+	if len(edits) > 0 {
+		x.warn("The plan leaves out edits to "+subject.String(),
+			"By default, computed_fields leaves a manifest's labels and annotations to the cluster. Set computed_fields = [] to see these:"+listed(driftLines(edits)))
+	}
+}
+
+func (x *exchange) warnOfUnanswered(subject record.Subject, cause error) {
+	text := cause.Error()
+	// A refusal may quote the object. That of the authoriser quotes only names.
+	if subject.IsSecret() && (!apierrors.IsForbidden(cause) || !strings.Contains(text, "cannot ")) {
+		text = "the request failed"
+		if status, answered := errors.AsType[*apierrors.StatusError](cause); answered {
+			text = fmt.Sprintf("the cluster answered with status %d", status.ErrStatus.Code)
+		}
+	}
+	text = strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
+	x.warn("Admission could not be asked about "+subject.String(),
+		"Injections that nothing else explains show as differences, and the plan cannot say which others an update would change. The dry run's cause: "+text)
+}

@@ -1,0 +1,43 @@
+package ownership
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+)
+
+// Member is one step of a managedFields path: a field's name, or else the key of a list element.
+type Member struct {
+	Field string
+	Key   map[string]any
+}
+
+// Grant returns the object's managedFields with each path added to the manager's entry.
+func Grant(object map[string]any, m Manager, paths [][]Member) []any {
+	metadata, _ := object["metadata"].(map[string]any)
+	entries, _ := metadata["managedFields"].([]any)
+	entries = slices.Clone(entries)
+	entry, _ := entries[m.Index].(map[string]any)
+	entry, set := maps.Clone(entry), m.Fields
+	for _, path := range paths {
+		set = withMember(set, path)
+	}
+	entry["fieldsV1"], entries[m.Index] = set, entry
+	return entries
+}
+
+func withMember(set map[string]any, path []Member) map[string]any {
+	result := map[string]any{}
+	maps.Copy(result, set)
+	if len(path) == 0 {
+		return result
+	}
+	name := "f:" + path[0].Field
+	if path[0].Key != nil {
+		key, _ := json.Marshal(path[0].Key) // Scalars always encode, and in the order of their names.
+		name = "k:" + string(key)
+	}
+	nested, _ := set[name].(map[string]any)
+	result[name] = withMember(nested, path[1:])
+	return result
+}
