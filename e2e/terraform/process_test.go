@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -96,14 +97,16 @@ func (s *site) childrenWhileCreating(run *session, start func()) map[string]int 
 		name := "terraform"
 		if strings.HasPrefix(fields[1], "terraform-prov") {
 			name = "provider"
+		} else if fields[1] == "sh" {
+			name = "guard"
 		}
 		if children[name] != 0 {
 			s.t.Errorf("more than one %s is running:\n%s", name, listing)
 		}
 		children[name], _ = strconv.Atoi(fields[0])
 	}
-	if len(children) != 2 {
-		s.t.Fatalf("want Terraform and a provider, got:\n%s", listing)
+	if len(children) != 3 {
+		s.t.Fatalf("want Terraform, its guard and a provider, got:\n%s", listing)
 	}
 	return children
 }
@@ -184,4 +187,36 @@ func TestAProviderCrashIsTerraformsUsualError(t *testing.T) {
 	must(t, syscall.Kill(children["provider"], syscall.SIGKILL))
 	run.end(t, children)
 	shows(t, run.output.String(), "Plugin did not respond")
+}
+
+func TestAKilledRelayLetsTerraformSave(t *testing.T) {
+	for name, interruptFirst := range map[string]bool{"working": false, "stopping": true} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t, lab.WorkspaceOptions{Config: `resource "terraform_data" "first" {}` +
+				strings.Replace(configMap, "{\n", "{\n  depends_on = [terraform_data.first]\n", 1)})
+			run := s.session("apply", "-auto-approve")
+			run.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+			children := s.childrenWhileCreating(run, run.start(t))
+			if interruptFirst {
+				// A frozen provider keeps Terraform from finishing before hooktrail dies.
+				must(t, syscall.Kill(children["provider"], syscall.SIGSTOP))
+				must(t, run.Process.Signal(os.Interrupt))
+				run.output.await(t, "Stopping operation")
+			}
+			must(t, syscall.Kill(-run.Process.Pid, syscall.SIGKILL))
+			// Terraform holds the output open, so this waits for it too.
+			if err := run.Wait(); err == nil {
+				t.Error("hooktrail survived")
+			}
+
+			shows(t, run.output.String(), "Interrupt received.*Error: ")
+			if strings.Contains(run.output.String(), "Two interrupts") {
+				t.Errorf("Terraform was interrupted twice:\n%s", &run.output)
+			}
+			if _, err := os.Stat(filepath.Join(s.Dir, ".terraform.tfstate.lock.info")); err == nil {
+				t.Error("the state is still locked")
+			}
+			shows(t, s.expect(s.Plain, succeeds, "state", "list").Stdout, "terraform_data.first")
+		})
+	}
 }

@@ -47,7 +47,6 @@ func Find(name string) (string, error) {
 func Run(cmd *exec.Cmd) (int, error) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	atTerminal := term.IsTerminal(int(os.Stdin.Fd()))
-	Tether(cmd)
 	if !atTerminal {
 		ownGroup(cmd)
 	}
@@ -56,17 +55,24 @@ func Run(cmd *exec.Cmd) (int, error) {
 	if !signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(signals, syscall.SIGHUP)
 	}
-	if err := cmd.Start(); err != nil {
+	var dismissGuard func()
+	var err error
+	release := OnOwnThread(func() { dismissGuard, err = startGuarded(cmd) })
+	defer release()
+	if err != nil {
 		return 0, err
 	}
+	defer dismissGuard()
 	go func() {
 		for s := range signals {
+			// Terraform is stopping, and the guard's signal would be its second.
+			dismissGuard()
 			if s == syscall.SIGTERM || !atTerminal || !inForeground() {
 				_ = cmd.Process.Signal(s) // It fails only if Terraform is gone.
 			}
 		}
 	}()
-	err := cmd.Wait()
+	err = cmd.Wait()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	if !exited {
 		return 0, err

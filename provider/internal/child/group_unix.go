@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func ownGroup(cmd *exec.Cmd) { cmd.SysProcAttr.Setpgid = true }
+func ownGroup(cmd *exec.Cmd) { attributes(cmd).Setpgid = true }
 
 // inForeground reports whether keys pressed at the terminal signal our process group.
 func inForeground() bool {

@@ -5,5 +5,4 @@ import (
 	"syscall"
 )
 
-// Tether makes the command end when this process is killed.
-func Tether(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
+func onParentDeath(cmd *exec.Cmd, signal syscall.Signal) { attributes(cmd).Pdeathsig = signal }

@@ -7,5 +7,5 @@ import (
 	"syscall"
 )
 
-// Tether would make the command end when this process is killed, which only Linux offers.
-func Tether(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{} }
+// Only Linux has a parent-death signal.
+func onParentDeath(*exec.Cmd, syscall.Signal) {}
