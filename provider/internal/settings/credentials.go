@@ -17,17 +17,21 @@ func (s Settings) adaptExec(config *rest.Config) error {
 	// The input is Terraform's. The message is unique, because client-go caches credentials by
 	// the plugin's settings, while each provider process starts with fresh ones.
 	plugin.StdinUnavailable, plugin.StdinUnavailableMessage = true, "provider "+rand.Text()+" has no terminal"
+	dir, err := filepath.Abs(s.Dir)
+	if err != nil {
+		return errors.New("the provider's working directory cannot be found")
+	}
 	if s.inOwnDir() {
+		// Our client-go would clean ./login to login, and look for that on PATH.
+		if command := plugin.Command; filepath.Base(command) != command && !filepath.IsAbs(command) {
+			plugin.Command = filepath.Join(dir, command)
+		}
 		return nil
 	}
 	// client-go runs a plugin in this process's working directory, and has no option for another.
 	shell, err := exec.LookPath("/bin/sh")
 	if err != nil {
 		return errors.New("an exec plugin under -chdir needs /bin/sh")
-	}
-	dir, err := filepath.Abs(s.Dir)
-	if err != nil {
-		return errors.New("the provider's working directory cannot be found")
 	}
 	plugin.Command, plugin.Args = shell, append([]string{"-c", `cd -P "$0" && exec "$@"`, dir, plugin.Command}, plugin.Args...)
 	return nil

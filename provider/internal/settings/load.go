@@ -13,6 +13,13 @@ import (
 // load has client-go merge a source. With nothing set, that falls back on a pod's service account.
 func (s Settings) load(src source) (*rest.Config, error) {
 	rules := &clientcmd.ClientConfigLoadingRules{Precedence: src.kubeconfigs}
+	merged, err := rules.Load()
+	if err != nil {
+		return nil, errInvalid
+	}
+	if src, err = s.asOlderClient(src, merged); err != nil {
+		return nil, err
+	}
 	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &src.overrides).ClientConfig()
 	switch {
 	case clientcmd.IsEmptyConfig(err):

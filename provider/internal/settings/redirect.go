@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"crypto/rand"
 	"slices"
 	"strings"
 
@@ -19,6 +20,24 @@ func (s Settings) Redirect(host, token, certificateAuthority string) cty.Value {
 	}
 	values["host"], values["token"] = cty.StringVal(host), cty.StringVal(token)
 	values["cluster_ca_certificate"] = cty.StringVal(certificateAuthority)
+	return cty.ObjectVal(values)
+}
+
+// RedirectTyped is like [Settings.Redirect], for a provider that is configured already and not isolated.
+// Empty values shut out its variables. Two kubeconfigs that do not exist are skipped by the
+// typed half, while the manifest half complains of them and keeps the configuration that it has.
+func (s Settings) RedirectTyped(host, token, certificateAuthority string) cty.Value {
+	values := s.Redirect(host, token, certificateAuthority).AsValueMap()
+	for name, value := range values {
+		switch {
+		case name == "config_paths":
+			values[name] = cty.ListVal([]cty.Value{cty.StringVal(rand.Text()), cty.StringVal(rand.Text())})
+		case name == "insecure":
+			values[name] = cty.False
+		case value.IsNull() && slices.Contains(connecting, name):
+			values[name] = cty.StringVal("")
+		}
+	}
 	return cty.ObjectVal(values)
 }
 
