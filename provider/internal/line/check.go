@@ -112,10 +112,11 @@ func (l *Line) compare(ctx context.Context, read Reader, subjects []record.Subje
 		case ours.UID != "" && ours.UID == theirs.UID:
 			return true, nil
 		case ours == theirs, ours.Failure != "" && strings.Contains(theirs.Failure, ours.Failure):
-		case theirs.Failure != "" && !strings.Contains(theirs.Failure, "forbidden"):
-			return false, fmt.Errorf("the provider fails on its own: %s", strings.TrimSpace(theirs.Failure))
-		default:
+		case theirs.Failure == "" || strings.Contains(theirs.Failure, "forbidden"):
 			return false, ErrMismatch
+		case subject.Kind == "Namespace":
+			// With other kinds a failure says nothing: some fail on an object that does not exist yet.
+			return false, fmt.Errorf("the provider fails on its own: %s", strings.TrimSpace(theirs.Failure))
 		}
 	}
 	return false, nil
