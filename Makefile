@@ -48,12 +48,18 @@ demo: tools build ## Show a false diff and its cure on a throwaway cluster
 	@HOOKTRAIL_BINARY='$(BINARY)' bin/demo
 
 .PHONY: test
-test: test-unit test-e2e ## Run the unit and end-to-end tests
+test: test-unit test-race test-e2e ## Run the unit and end-to-end tests
 
 .PHONY: test-unit
 test-unit: tools build ## Run the tests outside e2e/
 	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) $$(go list ./... | grep -v /e2e/)
 	for module in $(filter-out .,$(MODULES)); do (cd $$module && $(GO_TEST) ./...) || exit; done
+
+# The race detector needs a C compiler, and a second build of every dependency. The API types are the largest, and have
+# no concurrency, so they get neither instrumentation nor optimisation.
+.PHONY: test-race
+test-race: ## Run the relay's concurrent packages under the race detector
+	CGO_ENABLED=1 $(GO_TEST) -race -gcflags='k8s.io/api/...=-race=false -N -l' ./provider/internal/relay ./provider/internal/line
 
 # Packages take turns, since two clusters starve each other on a small machine. -p 1 would also compile one package
 # at a time, so go list compiles them first.

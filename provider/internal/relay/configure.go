@@ -17,7 +17,7 @@ type configuration struct {
 	// diagnostics is the text of those that the provider answered with.
 	diagnostics string
 
-	// endpoint is nil if the provider connects by itself.
+	// endpoint is nil unless the instance has one of its own.
 	endpoint *line.Endpoint
 	lines    map[settings.Half]*line.Line
 	// noLine says why a half has none.
@@ -44,9 +44,10 @@ func (p *pool) configure(ctx context.Context, i *instance, request wire.Message)
 	if p.upstream.Running != nil {
 		p.sharing.Lock()
 		defer p.sharing.Unlock()
+	} else {
+		p.retireTwins(request.Get(wire.ConfigureSettings))
 	}
 	p.reset(i)
-	p.retireTwins(request.Get(wire.ConfigureSettings))
 
 	c := p.redirect(ctx, request)
 	on, err := p.fresh(ctx, c.environment())

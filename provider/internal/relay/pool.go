@@ -11,6 +11,7 @@ import (
 
 	"google.golang.org/grpc"
 
+	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 )
 
@@ -43,7 +44,9 @@ type pool struct {
 	// instances holds those that are configured, and latest is the last of them.
 	instances map[*instance]bool
 	latest    *instance
-	closed    bool
+	// sharedEndpoints are those of a provider that was running already.
+	sharedEndpoints []*line.Endpoint
+	closed          bool
 }
 
 // instance is one provider as Terraform sees it: one connection to the relay.
@@ -275,6 +278,9 @@ func (p *pool) disconnect(i *instance) {
 func (p *pool) close() {
 	p.mutex.Lock()
 	p.closed = true
+	for _, endpoint := range p.sharedEndpoints {
+		endpoint.Close()
+	}
 	processes := slices.Collect(maps.Keys(p.holds))
 	p.mutex.Unlock()
 	var ending sync.WaitGroup

@@ -14,6 +14,8 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
+	"github.com/hooktrail/hooktrail/provider/internal/child"
+	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/provider/internal/settings"
 )
 
@@ -60,8 +62,8 @@ func (u Upstream) start(env environment) (*process, error) {
 		VersionedPlugins: map[int]plugin.PluginSet{5: plugins, 6: plugins},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		Logger:           hclog.NewNullLogger(),
-		Stderr:           &crashWatch{log: u.Log, crashes: u.Crashes},
-		SyncStderr:       u.Log,
+		Stderr:           &crashWatch{log: redacting{u.Log}, crashes: u.Crashes},
+		SyncStderr:       redacting{u.Log},
 		SkipHostEnv:      true,
 		// Elsewhere the provider listens on a socket in a private folder.
 		AutoMTLS: runtime.GOOS == "windows" && u.Running == nil,
@@ -79,15 +81,20 @@ func (u Upstream) start(env environment) (*process, error) {
 		}
 	}
 	p := &process{client: plugin.NewClient(config)}
-	p.end = sync.OnceFunc(p.client.Kill)
-	protocol, err := p.client.Client()
-	if err != nil {
+	var protocol plugin.ClientProtocol
+	var err error
+	releaseThread := child.OnOwnThread(func() { protocol, err = p.client.Client() })
+	p.end = sync.OnceFunc(func() {
 		p.client.Kill()
+		releaseThread()
+	})
+	if err != nil {
+		p.end()
 		return nil, fmt.Errorf("starting the provider: %w", err)
 	}
 	grpcClient, isGRPC := protocol.(*plugin.GRPCClient)
 	if !isGRPC {
-		p.client.Kill()
+		p.end()
 		return nil, fmt.Errorf("the provider speaks %s, not gRPC", p.client.Protocol())
 	}
 	p.conn = grpcClient.Conn
@@ -111,11 +118,19 @@ type crashWatch struct {
 	crashed      bool
 }
 
-func (w *crashWatch) Write(line []byte) (int, error) {
+func (w *crashWatch) Write(text []byte) (int, error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if w.crashed = w.crashed || bytes.HasPrefix(line, []byte("panic: ")) || bytes.HasPrefix(line, []byte("fatal error: ")); w.crashed {
-		return w.crashes.Write(line)
+	if w.crashed = w.crashed || bytes.HasPrefix(text, []byte("panic: ")) || bytes.HasPrefix(text, []byte("fatal error: ")); w.crashed {
+		return w.crashes.Write(text)
 	}
-	return w.log.Write(line)
+	return w.log.Write(text)
+}
+
+// redacting keeps the tokens of lines out of the log, where the provider lists each request's headers.
+type redacting struct{ log io.Writer }
+
+func (w redacting) Write(text []byte) (int, error) {
+	_, err := w.log.Write(line.Redact(text))
+	return len(text), err
 }

@@ -38,7 +38,11 @@ func (p *pool) redirect(ctx context.Context, request wire.Message) *configuratio
 	if err != nil {
 		return direct(errors.New("hooktrail cannot listen on loopback"))
 	}
-	sent, err := request.WithValue(wire.ConfigureSettings, given.Redirect(endpoint.URL, endpoint.Token, endpoint.Certificate), schema.Type)
+	rewrite := given.Redirect
+	if p.upstream.Running != nil {
+		rewrite = given.RedirectTyped
+	}
+	sent, err := request.WithValue(wire.ConfigureSettings, rewrite(endpoint.URL, endpoint.Token, endpoint.Certificate), schema.Type)
 	if err != nil {
 		endpoint.Close()
 		return direct(errUnreadable)

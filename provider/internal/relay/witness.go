@@ -22,8 +22,7 @@ func (p *pool) witness(request wire.Message, half settings.Half) line.Witness {
 			return nil, nil, err
 		}
 		response, err := p.invoke(ctx, on, p.dialect.configure, request)
-		// After a mere warning, the provider may be pointing at localhost.
-		if text := response.Diagnostics(wire.ConfigureDiagnostics); err == nil && text != "" {
+		if text := response.Errors(wire.ConfigureDiagnostics); err == nil && text != "" {
 			err = errors.New(strings.TrimSpace(text))
 		}
 		if err != nil {
@@ -63,7 +62,12 @@ func (p *pool) typedReader(on *process) line.Reader {
 			return line.Reading{Failure: failure}, err
 		}
 		state, err = response.Value(wire.ReadNewState, schema.Type)
-		return line.Reading{UID: textAt(state, cty.GetAttrPath("metadata").IndexInt(0).GetAttr("uid"))}, err
+		uid := textAt(state, cty.GetAttrPath("metadata").IndexInt(0).GetAttr("uid"))
+		if err == nil && uid == "" && !state.IsNull() {
+			// Some types, such as a CertificateSigningRequest's, never read their object.
+			err = errors.ErrUnsupported
+		}
+		return line.Reading{UID: uid}, err
 	}
 }
 
