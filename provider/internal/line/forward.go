@@ -67,4 +67,6 @@ func (l *Line) forward(w http.ResponseWriter, in *http.Request, body []byte, wat
 // following follows redirects. Left to the provider, they would take the endpoint's token elsewhere.
 type following struct{ client *http.Client }
 
-func (f following) RoundTrip(r *http.Request) (*http.Response, error) { return f.client.Do(r) }
+func (f following) RoundTrip(r *http.Request) (*http.Response, error) {
+	return f.client.Do(r) //nolint:gosec // The host is the line's own, whatever the provider asked for.
+}

@@ -82,7 +82,7 @@ func (p *pool) configureFirst(ctx context.Context, on *process, c *configuration
 	}
 	if c.endpoint == nil {
 		// Terraform had the settings validated by a process that may not have seen the user's variables.
-		verdict, err := p.invoke(ctx, on, p.dialect.validate, wire.Message{}.Append(wire.ValidateSettings, c.original.Get(wire.ConfigureSettings)))
+		verdict, err := p.invoke(ctx, on, p.validate, wire.Message{}.Append(wire.ValidateSettings, c.original.Get(wire.ConfigureSettings)))
 		if err != nil {
 			return nil, err
 		}
