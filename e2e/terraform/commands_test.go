@@ -120,8 +120,9 @@ func TestWithoutTheProvider(t *testing.T) {
 func TestWithoutARecorder(t *testing.T) {
 	t.Parallel()
 	s := newSiteIn(t, lab.StartForTest(t, lab.Options{}), lab.WorkspaceOptions{Config: configMap + widget})
-	shows(t, s.apply().Output, "differs from the plan.*spec.parameters.injected")
-	shows(t, s.plan(hasChanges).Output, `2 to change`)
+	s.apply()
+	s.apply("-var=v=2")
+	shows(t, s.plan(succeeds, "-var=v=2").Stderr, "hid 2 injected fields on 2 objects")
 	if stored := s.kubectl(s.cluster.Deployer, "get", "configmap/app", "widget/app", "-o", "yaml", "--show-managed-fields"); strings.Contains(stored, "hooktrail") {
 		t.Errorf("the relay left a trace:\n%s", stored)
 	}

@@ -139,8 +139,8 @@ func (u *undoer) order(visible []visibleElement, n *node, references []any) []vi
 //	result      [a, b, c]
 func (u *undoer) reinsert(visible []visibleElement, removed []*change, references []aligned) []visibleElement {
 	for _, reference := range references {
-		removals := map[int]*change{}
-		for _, i := range record.Unpaired(reference.origins, len(reference.list)) {
+		removals, missing := map[int]*change{}, record.Unpaired(reference.origins, len(reference.list))
+		for _, i := range missing {
 			element := reference.list[i]
 			if pos := slices.IndexFunc(removed, func(c *change) bool { return !c.hidden && c.Replaced(element, u.inSchema) }); pos >= 0 {
 				u.hide(removed[pos], element)
@@ -151,9 +151,12 @@ func (u *undoer) reinsert(visible []visibleElement, removed []*change, reference
 			continue
 		}
 		var result []visibleElement
+		// Somebody may have deleted an element in between.
 		restoreFrom := func(i int) {
-			for ; removals[i] != nil; i++ {
-				result = append(result, visibleElement{value: reference.list[i], index: record.NoIndex, removal: removals[i]})
+			for ; slices.Contains(missing, i); i++ {
+				if removals[i] != nil {
+					result = append(result, visibleElement{value: reference.list[i], index: record.NoIndex, removal: removals[i]})
+				}
 			}
 		}
 		restoreFrom(0)

@@ -1,4 +1,4 @@
-about: The sidecar has fields that the resource has no attribute for; it is hidden, and an update warns.
+about: The sidecar has fields that the resource has no attribute for; it is hidden, and an update keeps them.
 object: deployment/app
 webhooks:
   - resources: [deployments]
@@ -33,5 +33,6 @@ terraform: |
 steps:
   - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, shows: 'may lose injected fields.*name=proxy..resizePolicy'}
+  - {webhook: 0, edits: []}
+  - {apply: ok, v: 2, hides: is injected, unchanged: [/spec/template/spec/containers/name=proxy, /spec/template/spec/hostUsers]}
   - {plan: empty}

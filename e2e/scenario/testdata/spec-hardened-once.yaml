@@ -43,9 +43,7 @@ steps:
   - {apply: ok, v: 3}
   - {plan: empty}
   - live:
-      /spec/template/spec/containers/name=app/securityContext/readOnlyRootFilesystem: true
-      /spec/template/spec/containers/name=app/securityContext/runAsNonRoot: true
-      /spec/template/spec/containers/name=app/securityContext/allowPrivilegeEscalation: true
+      /spec/template/spec/containers/name=app/securityContext: {readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
       /spec/template/spec/containers/name=app/resources/limits/memory: 1Gi
       /spec/template/spec/securityContext/fsGroup: 2000
       /spec/template/spec/nodeSelector/arch: arm64

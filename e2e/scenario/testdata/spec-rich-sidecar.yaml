@@ -66,7 +66,7 @@ steps:
   - live:
       /spec/template/spec/containers/0/securityContext/allowPrivilegeEscalation: false
       /spec/template/spec/containers/1/image: nginx:1.3
-      /spec/template/spec/initContainers/0/securityContext/allowPrivilegeEscalation: true
+      /spec/template/spec/initContainers/0/securityContext: {privileged: true, runAsUser: 0}
       /spec/template/spec/volumes/name=certs/secret/items/0/mode: 256
   - {patch: {spec: {template: {spec: {containers: [{name: proxy, image: 'evil:1'}]}}}}, as: person, manager: kubectl-edit, type: strategic}
   - {plan: changes, shows: 'evil:1', hides: 'init:1'}

@@ -25,7 +25,7 @@ func (r Resource) Drifts(live, earlier map[string]any, changes []delta.Change) [
 	for _, c := range changes {
 		location, value := inLive.Locate(c.Path)
 		isExplained := slices.ContainsFunc(explained, func(e record.Entry) bool {
-			return e.Digest != matchesNothing && e.Op != record.Reordered && len(e.Path) <= len(c.Path) && delta.Overlap(e.Path, c.Path)
+			return e.Digest != matchesNothing && e.Op != record.Reordered && delta.HasPrefix(c.Path, e.Path)
 		})
 		switch {
 		case isExplained || c.Op == record.Reordered:

@@ -35,7 +35,10 @@ func (d *draft) revisions(x decision) []Revision {
 	}
 	var revisions []Revision
 	for _, c := range changes {
-		varies := slices.ContainsFunc(x.varying, func(in *injection) bool { return delta.Overlap(in.Path, c.Path) })
+		varies := slices.ContainsFunc(x.varying, func(in *injection) bool {
+			isNextVersion := c.Op == record.Added && isUnkeyed(in.Path.Last()) && delta.IsVersionOf(in.After, c.After)
+			return isNextVersion || delta.HasPrefix(c.Path, in.Path)
+		})
 		standsIn := c.Op == record.Added && slices.ContainsFunc(rewritten, func(old *delta.Change) bool { return delta.IsVersionOf(old.Before, c.After) })
 		if !varies && !standsIn && !isOnNewValue(c) {
 			revisions = append(revisions, Revision{c.Path, c.Op})

@@ -44,7 +44,7 @@ func (manifestHandler) subject(state cty.Value) record.Subject {
 // What lies in the computed paths stays, so that outputs keep their live values.
 func (manifestHandler) hide(entries []record.Entry, shown, written, known map[string]any, computed []record.Path) (map[string]any, []record.Finding) {
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e record.Entry) bool {
-		return slices.ContainsFunc(computed, func(p record.Path) bool { return len(p) <= len(e.Path) && delta.Overlap(p, e.Path) })
+		return slices.ContainsFunc(computed, func(p record.Path) bool { return delta.HasPrefix(e.Path, p) })
 	})
 	stored := apitypes.AsStored(written)
 	if record.Text(stored) == "" {

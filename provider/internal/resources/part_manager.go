@@ -95,7 +95,7 @@ func (p part) sharedManagerIsTaken(c *call, o *object, prior, planned cty.Value)
 
 // ownsMore reports whether the claim covers a value outside the given paths.
 func ownsMore(claim ownership.Claim, value any, path record.Path, own []record.Path) bool {
-	if !claim.Any() || slices.ContainsFunc(own, func(p record.Path) bool { return len(p) <= len(path) && delta.Overlap(p, path) }) {
+	if !claim.Any() || slices.ContainsFunc(own, func(p record.Path) bool { return delta.HasPrefix(path, p) }) {
 		return false
 	}
 	switch v := value.(type) {
