@@ -44,6 +44,8 @@ type Options struct {
 	NoDryRuns bool
 	// Readmit plans an update for each resource whose injections admission would now make differently, or not at all.
 	Readmit bool
+	// Remember plans an update of state alone for each resource that only dry runs explain, so that later plans need none.
+	Remember bool
 	// Messages receives hooktrail's own words. Terraform uses this process's streams.
 	Messages io.Writer
 }
@@ -59,8 +61,8 @@ func Run(ctx context.Context, options Options) (int, error) {
 			return 0, fmt.Errorf("unknown repair %q: the repairs are %q", repair, Repairs())
 		}
 	}
-	if options.NoDryRuns && options.Readmit {
-		return 0, errors.New("readmission asks admission by dry runs, which are switched off")
+	if options.NoDryRuns && (options.Readmit || options.Remember) {
+		return 0, errors.New("--readmit and --remember work by dry runs, which --no-dry-runs switches off")
 	}
 	program, err := child.Find(options.Command[0])
 	if err != nil {
@@ -81,7 +83,7 @@ func Run(ctx context.Context, options Options) (int, error) {
 			RepairResourceVersion: enabled(RepairResourceVersion),
 			RepairFieldManager:    enabled(RepairFieldManager),
 			RepairTokenAccount:    enabled(RepairTokenAccount),
-			Mode:                  resources.Mode{NoDryRuns: options.NoDryRuns, Readmit: options.Readmit},
+			Mode:                  resources.Mode{NoDryRuns: options.NoDryRuns, Readmit: options.Readmit, Remember: options.Remember},
 			SavedPlan:             savedPlan,
 		}, &tally)
 	})

@@ -39,6 +39,7 @@ func newRunCommand() *cobra.Command {
 	}
 	switchFlag(&options.Explain, "explain", "HOOKTRAIL_EXPLAIN", "list each hidden field")
 	switchFlag(&options.Readmit, "readmit", "HOOKTRAIL_READMIT", "update each resource whose injections admission would now make differently, or not at all")
+	switchFlag(&options.Remember, "remember", "HOOKTRAIL_REMEMBER", "keep in state what dry runs explain, by updates that write nothing to the cluster")
 	switchFlag(&options.NoDryRuns, "no-dry-runs", "HOOKTRAIL_NO_DRY_RUNS", "send no dry run, and keep every injection")
 	withoutByDefault := strings.FieldsFunc(os.Getenv("HOOKTRAIL_WITHOUT_REPAIR"), func(r rune) bool { return r == ',' || r == ' ' })
 	cmd.Flags().StringSliceVar(&without, "without-repair", withoutByDefault,

@@ -10,7 +10,7 @@ import (
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// Change is one difference: a scalar, an empty object, a whole list element, or
+// Change is one difference: a scalar, an empty container, a whole list element, or
 // a list's order. Before is nil for an addition, and After for a removal.
 type Change struct {
 	Path          record.Path
@@ -89,7 +89,7 @@ func Diff(before, after map[string]any) []Change {
 
 // Between returns a delta that can be laid onto another tree. It pairs elements with [Align].
 func Between(before, after map[string]any) Delta {
-	d := differ{align: Align, steps: distinctSteps, namesRemovalsApart: true}
+	d := differ{align: Align, steps: distinctSteps, forWriting: true}
 	root := d.object(place{}, before, after)
 	return Delta{Changes: d.changes, root: root}
 }
@@ -97,9 +97,9 @@ func Between(before, after map[string]any) Delta {
 type differ struct {
 	align func(field string, before, after []any) []int
 	steps func(field string, list []any) []record.Step
-	// namesRemovalsApart gives a removed element a step that selects nothing in the later list.
-	namesRemovalsApart bool
-	changes            []*Change
+	// forWriting tells an empty list from none, and gives a removed element a step that selects nothing in the later list.
+	forWriting bool
+	changes    []*Change
 }
 
 type place struct {
@@ -125,7 +125,7 @@ func (d *differ) value(at place, before, after any) *node {
 	if was, is, ok := Containers[map[string]any](before, after); ok && len(was)+len(is) > 0 {
 		return d.object(at, before, after)
 	}
-	if was, is, ok := Containers[[]any](before, after); ok {
+	if was, is, ok := Containers[[]any](before, after); ok && (len(was)+len(is) > 0 || !d.forWriting) {
 		if list := d.list(at, was, is); list != nil {
 			return &node{before: before, after: after, list: list}
 		}
@@ -187,7 +187,7 @@ func (d *differ) list(at place, before, after []any) *listNode {
 		oldSteps, inAfter := record.Steps(before), record.NewLocator(after)
 		for _, i := range gone {
 			step := oldSteps[i]
-			for repeat := 1; d.namesRemovalsApart && selects(inAfter, step); repeat++ {
+			for repeat := 1; d.forWriting && selects(inAfter, step); repeat++ {
 				step = record.Step{Key: record.ByContent, Value: record.LooseSum(before[i]) + ":" + strconv.Itoa(repeat)}
 			}
 			l.removed[i] = d.note(place{append(at.path, step), at.location, at.slot.element(i), at.shared}, record.Removed, before[i], nil)

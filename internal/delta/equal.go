@@ -73,7 +73,9 @@ func Overlap[S ~[]E, E comparable](a, b S) bool {
 }
 
 // HasPrefix reports whether a path or location lies at or below prefix.
-func HasPrefix[S ~[]E, E comparable](path, prefix S) bool { return len(prefix) <= len(path) && Overlap(path, prefix) }
+func HasPrefix[S ~[]E, E comparable](path, prefix S) bool {
+	return len(prefix) <= len(path) && Overlap(path, prefix)
+}
 
 // At returns the value at a path, or nil.
 func At(tree any, path record.Path) any {

@@ -60,7 +60,7 @@ func (d *draft) bodyFor(x decision, claimed []*delta.Change) map[string]any {
 	}
 	// While the recorder is down, nothing would put the record back.
 	location, text := record.NewLocator(d.live).Locate(recordPath)
-	if text != nil && (d.isAtRisk(recordPath, location) || d.recordWithoutTakeovers() != text) {
+	if text != nil && d.Style == Manifest && (d.isAtRisk(recordPath, location) || d.recordWithoutTakeovers() != text) {
 		body = with(body, recordPath, d.recordWithoutTakeovers())
 	}
 	return body

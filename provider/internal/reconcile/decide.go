@@ -50,7 +50,7 @@ type inquiry struct {
 func (d *draft) decide(ctx context.Context, admission Admission) decision {
 	q := &inquiry{draft: d, ctx: ctx, admission: admission}
 	q.verdicts = d.defaultVerdicts()
-	asked := slices.DeleteFunc(slices.Clone(d.open), func(in *injection) bool { return in.byController })
+	asked := slices.DeleteFunc(slices.Clone(d.open), func(in *injection) bool { return in.byController || in.isOthers })
 	if len(asked) > 0 && !d.NoDryRuns {
 		q.ask(asked)
 	}
@@ -114,6 +114,7 @@ func (q *inquiry) ask(asked []*injection) {
 			unmade = append(unmade, in)
 		case updated.repeats(in.Change):
 			q.verdicts[in] = repeat
+		case updated.repeatsButForBlanks(in.Change): // Without them, the pods would be replaced for nothing.
 		default:
 			changed = append(changed, in)
 		}
@@ -198,7 +199,7 @@ func (q *inquiry) judgeUnmade(unmade []*injection, updated *probe) *probe {
 		switch {
 		case !created.makes(in):
 			retired = append(retired, in)
-		case created.repeats(in.Change) && !in.inseparable:
+		case (created.repeats(in.Change) || created.repeatsButForBlanks(in.Change)) && !in.inseparable:
 			q.verdicts[in] = keep
 		case q.Readmit:
 			changed = append(changed, in)

@@ -38,6 +38,8 @@ type injection struct {
 	*delta.Change
 	fit          delta.Fit
 	byController bool
+	// isOthers is true if another manager owns it, so that no server-side apply can take it away.
+	isOthers bool
 	// replacedDefault is the digest of the API server's default, if that is what was rewritten.
 	replacedDefault string
 	// stranded is true for an addition whose surroundings the configuration has changed.
@@ -128,7 +130,7 @@ func (d *draft) separateFillers() {
 }
 
 func (d *draft) listInjections(findings []record.Finding) {
-	sites := d.injected.Sites(d.bare)
+	sites, root := d.injected.Sites(d.bare), d.ownersOf(d.live)
 	var undoneRemovals []*delta.Change
 	for _, c := range d.injected.Changes {
 		if c.Op == record.Removed && !c.Path.Last().IsElement() && sites[c].Fit >= delta.Overridden {
@@ -143,6 +145,7 @@ func (d *draft) listInjections(findings []record.Finding) {
 			continue
 		}
 		in := &injection{Change: c, fit: sites[c].Fit}
+		in.isOthers = d.Style != Typed && c.Op == record.Added && root.at(d.live, c.Location).others.Listed()
 		for _, f := range findings {
 			if f.State == record.Differs || !covers(f, c) {
 				continue

@@ -41,13 +41,15 @@ func (r Resource) Evidence(live map[string]any) Evidence {
 	for i, f := range findings {
 		holds := f.State == record.Matches || f.State == record.Sealed && !r.isOvertaken(f.Entry, live)
 		if i >= len(remembered) && holds {
-			holds = r.secretHolds(f.Entry, live, &evidence.Memory)
+			// An entry that does not say what it replaced takes the word of state for that.
+			takesWord := f.Op != record.Added && f.Was == ""
+			holds = (!takesWord || !r.MayBeUnapplied) && r.secretHolds(f.Entry, live, &evidence.Memory)
 		}
 		switch {
 		case holds && !holding[f.ID()]:
 			holding[f.ID()], evidence.Entries = true, append(evidence.Entries, forAnyView(f.Entry, live))
 		case !holds && f.Op == record.Added:
-			edited = append(edited, record.Entry{Path: f.Path, Op: f.Op, By: f.By, Evidence: f.Evidence, Digest: matchesNothing})
+			edited = append(edited, asEdited(f.Entry))
 		}
 	}
 	evidence.Entries = append(evidence.Entries, slices.DeleteFunc(edited, func(e record.Entry) bool { return holding[e.ID()] })...)
@@ -60,6 +62,10 @@ const (
 	// checkedSeal is on a Secret's entry that needs no further check of its value.
 	checkedSeal = "checked"
 )
+
+func asEdited(addition record.Entry) record.Entry {
+	return record.Entry{Path: addition.Path, Op: record.Added, By: addition.By, Evidence: addition.Evidence, Digest: matchesNothing}
+}
 
 func (r Resource) recordOf(live map[string]any) (record.Record, error) {
 	subject := record.SubjectOf(live)
@@ -90,17 +96,12 @@ func (r Resource) isOvertaken(e record.Entry, live map[string]any) bool {
 	return ownership.Overtaken(e, ownership.Managers(live), func(manager string) bool { return manager == r.Manager })
 }
 
-// secretHolds judges a recorded entry of a Secret, which says nothing of the value
-// or of what that replaced. It notes the value in seen, so that a later edit shows.
+// secretHolds judges a sealed entry, which says nothing of the value. It notes the value in seen, so that a later edit shows.
 func (r Resource) secretHolds(e record.Entry, live map[string]any, seen *Memory) bool {
-	last, known := r.Memory.Secrets[e.ID()]
-	// A typed resource's state may hold a value that a failed apply never sent.
-	if e.Op != record.Added && e.Was == "" && r.Style == Typed && !known {
-		return false
-	}
 	if e.Seal == "" || r.WriteOnly {
 		return true
 	}
+	last, known := r.Memory.Secrets[e.ID()]
 	encoded, _ := delta.At(live, e.Path).(string)
 	decoded, _ := base64.StdEncoding.DecodeString(encoded)
 	now := Sighting{Seal: e.Seal, Sum: record.Sum(string(decoded))}

@@ -23,7 +23,14 @@ func (r Resource) ownersOf(object map[string]any) owners {
 }
 
 func (o owners) field(name string, value any) owners {
-	return owners{o.ours.Member(name, value), o.others.Member(name, value)}
+	o = owners{o.ours.Member(name, value), o.others.Member(name, value)}
+	// A manager that has lost every key of a map still owns the map, which reads like owning it whole.
+	if o.ours.Whole() && len(o.others.FieldNames()) > 0 {
+		o.ours = o.ours.Opened()
+	} else if o.others.Whole() && len(o.ours.FieldNames()) > 0 {
+		o.others = o.others.Opened()
+	}
+	return o
 }
 
 func (o owners) elements(list []any) []owners {

@@ -46,6 +46,13 @@ func (p *probe) repeats(c *delta.Change) bool {
 	return made != nil && delta.Alike(made.After, c.After)
 }
 
+// repeatsButForBlanks reports whether an added element has, beyond what the dry run gave it, only fields
+// that are false or empty. Plain Terraform adds those when ignore_changes has it send the element back.
+func (p *probe) repeatsButForBlanks(c *delta.Change) bool {
+	made := p.counterpart(c)
+	return made != nil && c.Op == record.Added && delta.Covers(c.After, made.After) && record.LooseSum(c.After) == record.LooseSum(made.After)
+}
+
 // differsOnlyByChance reports whether two answers differ from the live value only
 // in what admission makes anew on every call, such as an identifier or the time.
 //

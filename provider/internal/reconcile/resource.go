@@ -43,6 +43,8 @@ type Resource struct {
 	// Computed reports whether Terraform accepts any value in the field with these
 	// names while the configuration leaves it unset. Nil means no field.
 	Computed func(fieldNames []string) bool
+	// MayBeUnapplied is true if plain Terraform wrote a typed resource's state. After a failed apply, that holds the planned values.
+	MayBeUnapplied bool
 	// WriteOnly is true for a Secret whose data must leave no trace in state.
 	WriteOnly bool
 }

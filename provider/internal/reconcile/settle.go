@@ -90,7 +90,7 @@ func (q *inquiry) renewPredecessors(updated *probe) {
 		}
 		list := made.Path[:len(made.Path)-1]
 		for _, in := range q.open {
-			if !q.keeps(in) || in.byController || in.Op != record.Added || updated.makes(in) || !slices.Equal(in.Path[:len(in.Path)-1], list) {
+			if !q.keeps(in) || in.byController || in.isOthers || in.Op != record.Added || updated.makes(in) || !slices.Equal(in.Path[:len(in.Path)-1], list) {
 				continue
 			}
 			if tried++; tried > mostSingled {

@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
@@ -47,7 +46,7 @@ func asObject(value any) map[string]any {
 func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, configuration map[string]any) Explanation {
 	configuration = inPlaceOf(live, apitypes.Canonical(configuration))
 	d := between(configuration, live)
-	suspects, root := r.suspects(live, d), r.ownersOf(live)
+	suspects, root, hasEvidence := r.suspects(live, d), r.ownersOf(live), r.hasEvidenceFor(live)
 	explained := map[*delta.Change]bool{}
 	isOpen := func(c *delta.Change) bool { return !explained[c] }
 	var x Explanation
@@ -68,8 +67,9 @@ func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, c
 			if explained[c] || first.counterpart(c) == nil {
 				continue
 			}
+			explained[c] = first.repeats(c) || first.repeatsButForBlanks(c)
 			// No dry run gives a value that is new on every call. Then it counts if no client has sent it.
-			if explained[c] = first.repeats(c); explained[c] || c.Op != record.Added || !root.at(live, c.Location).nobody() {
+			if explained[c] || c.Op != record.Added || !root.at(live, c.Location).nobody() {
 				continue
 			}
 			if second == nil {
@@ -87,28 +87,30 @@ func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, c
 	ask(created, func() (map[string]any, error) { return admission.DryRunCreate(ctx, created) })
 	// On an update a webhook may repeat what the old object has, whoever put it there.
 	if root.ours.Any() {
-		hasEvidence := r.hasEvidenceFor(live)
 		updated := d.Onto(configuration, func(c *delta.Change, _ delta.Site) delta.Action {
 			return layIf(explained[c] || r.isDefault(live, c) || hasEvidence(c))
 		})
 		ask(updated, func() (map[string]any, error) { return admission.DryRunUpdate(ctx, live, updated) })
 	}
 
-	for _, c := range suspects {
-		e, storable := r.entryOf(c, record.SubjectOf(live))
-		switch e.Evidence = record.Inferred; {
-		case explained[c] && storable:
-			x.Entries = append(x.Entries, e)
-		case c.Op == record.Added && c.Path.Last().IsElement():
-			// This may be what became of an element that admission removes.
-			x.Entries = append(x.Entries, record.Entry{Path: c.Path, Op: c.Op, By: e.By, Evidence: e.Evidence, Digest: matchesNothing})
-		}
-	}
 	if !slices.ContainsFunc(suspects, isOpen) {
 		x.Unanswered = nil
 	}
-	if !slices.Contains(slices.Collect(maps.Values(explained)), true) {
-		x.Entries = nil
+	if !slices.ContainsFunc(suspects, func(c *delta.Change) bool { return explained[c] }) {
+		return x
+	}
+	for _, c := range r.injectionsIn(live, d) {
+		e, storable := r.entryOf(c, record.SubjectOf(live))
+		e.Evidence = record.Inferred
+		// An unexplained element may be what became of a removed one. A flag that somebody
+		// has turned off shows in a typed resource only by the block around it.
+		isTurnedOff := c.After == false && root.at(live, c.Location).others.Listed()
+		switch {
+		case explained[c] && storable:
+			x.Entries = append(x.Entries, e)
+		case c.Op == record.Added && !hasEvidence(c) && (c.Path.Last().IsElement() || isTurnedOff):
+			x.Entries = append(x.Entries, asEdited(e))
+		}
 	}
 	return x
 }
@@ -142,10 +144,14 @@ func covers(f record.Finding, c *delta.Change) bool {
 // suspects returns the differences from a configuration that nothing explains and that admission could have made.
 func (r Resource) suspects(live map[string]any, d delta.Delta) []*delta.Change {
 	root, complete, hasEvidence := r.ownersOf(live), r.Memory.hasSeenLastWrite(live), r.hasEvidenceFor(live)
+	stored, _ := r.recordOf(live)
+	takenOver := check(slices.DeleteFunc(stored.Entries, func(e record.Entry) bool {
+		return e.Op != record.Added || !slices.Contains(r.Memory.Configured, e.ID())
+	}), live, nil)
 	return slices.DeleteFunc(r.injectionsIn(live, d), func(c *delta.Change) bool {
 		at := root.at(live, c.Location)
 		switch {
-		case hasEvidence(c):
+		case hasEvidence(c), slices.ContainsFunc(takenOver, func(f record.Finding) bool { return covers(f, c) }):
 			return true
 		case complete:
 			// Any other difference is a change in the configuration, or drift.
@@ -154,7 +160,7 @@ func (r Resource) suspects(live map[string]any, d delta.Delta) []*delta.Change {
 			return false // The object was imported or restored, and its owners say nothing.
 		case c.Op == record.Added:
 			// What a typed resource has sent and no longer configures is to be removed.
-			return at.others.Listed() || r.Style == Typed && at.ours.Listed()
+			return at.others.Listed() || r.Style == Typed && at.ours.Listed() && record.LooseSum(at.ours.Extract(c.After)) != record.LooseSum(nil)
 		case c.Op == record.Changed:
 			return at.others.Listed() && !at.ours.Listed()
 		case c.Op == record.Removed:

@@ -63,6 +63,12 @@ type write struct {
 func (c *call) forwardWriting(o *object, request wire.Message,
 	send func(context.Context, line.Request) (map[string]any, reconcile.Memory, error),
 ) (write, error) {
+	if n := c.note(); n.StateOnly {
+		send = func(ctx context.Context, _ line.Request) (map[string]any, reconcile.Memory, error) {
+			live, err := o.Get(ctx)
+			return live, n.With(n.Explained), err
+		}
+	}
 	var w write
 	release, err := o.line.Intercept(c.ctx, o.ref, func(ctx context.Context, r line.Request) (_ map[string]any, err error) {
 		o.follow(r)
@@ -84,7 +90,7 @@ func (c *call) forwardWriting(o *object, request wire.Message,
 func (c *call) mode(n note) Mode {
 	mode := c.filter.options.Mode
 	if c.filter.options.SavedPlan != nil {
-		mode = Mode{NoDryRuns: mode.NoDryRuns || n.NoDryRuns, Readmit: mode.Readmit || n.Readmit}
+		mode = Mode{NoDryRuns: mode.NoDryRuns || n.NoDryRuns, Readmit: mode.Readmit || n.Readmit, Remember: mode.Remember || n.Remember}
 	}
 	return mode
 }

@@ -30,6 +30,8 @@ type Mode struct {
 	NoDryRuns bool `json:"noDryRuns,omitempty"`
 	// Readmit plans an update wherever admission would now inject something else.
 	Readmit bool `json:"readmit,omitempty"`
+	// Remember plans an update of state alone wherever only dry runs explain an object.
+	Remember bool `json:"remember,omitempty"`
 }
 
 // Filter serves one provider, and is safe for concurrent use.

@@ -44,15 +44,15 @@ func (h manifestHandler) plan(c *call) error {
 	if err != nil {
 		return err
 	}
-	p, err := c.startPlanning(h.subject(prior), h.resource(planned, note{}))
+	p, err := c.startPlanning(h.subject(prior), h.resource(planned, c.note()))
 	// Another name or kind is another object.
 	if p == nil || h.subject(planned) != p.object.subject {
 		return ignoringNotServed(err)
 	}
 	p.resource.Configured = manifest.Object(planned.GetAttr("manifest"))
 	h.warnOfUnshownEdits(p, prior, planned)
-	m, readmit := manifestPlan{prior, planned}, c.mode(p.next).Readmit
-	if !m.isChanged() && !readmit {
+	m := manifestPlan{prior, planned}
+	if !m.isChanged() && !c.mode(p.next).Readmit {
 		return c.setState(prior)
 	}
 	if p.readLive() {
@@ -65,7 +65,7 @@ func (h manifestHandler) plan(c *call) error {
 		object := manifest.Unshifted(m.planned.GetAttr("object"), p.resource.Configured, manifest.Object(m.base.GetAttr("object")))
 		m.planned = typed.With(m.planned, "object", object)
 	}
-	revises := p.live != nil && (isChanged || readmit) && h.foresee(p, m, isChanged)
+	isDue := p.live != nil && h.foresee(p, m, isChanged)
 
 	switch {
 	case isChanged && m.base.RawEquals(prior):
@@ -75,7 +75,7 @@ func (h manifestHandler) plan(c *call) error {
 		leftovers := delta.Between(manifest.Object(m.base.GetAttr("object")), manifest.Object(prior.GetAttr("object")))
 		object := m.planned.GetAttr("object")
 		planned = typed.With(m.planned, "object", manifest.Value(leftovers.Onto(manifest.Object(object), delta.LayAll), object))
-	case revises:
+	case isDue:
 		planned = typed.With(prior, "object", manifest.WithUnknownVersion(prior.GetAttr("object")))
 		c.response = c.response.With(wire.PlanRequiresReplace, nil)
 	default:
@@ -122,27 +122,23 @@ func (h manifestHandler) replan(p *planning, m manifestPlan) (manifestPlan, erro
 	return m, err
 }
 
-// foresee warns of what the diff does not say, and reports whether the update changes injections.
+// foresee reports whether an update is due.
 func (h manifestHandler) foresee(p *planning, m manifestPlan, isChanged bool) bool {
-	revises := p.predict(func(u reconcile.Update) reconcile.Update {
+	complete := func(u reconcile.Update) reconcile.Update {
 		known := typed.KnownOrPrior(m.planned.GetAttr("manifest"), m.base.GetAttr("manifest"), m.planned.GetAttr("manifest"))
 		u.Configured = manifest.Object(known)
 		body, _ := manifest.Merge(u.Configured, manifest.Object(m.planned.GetAttr("object"))).(map[string]any)
 		u.Body, u.Render = apitypes.Retyped(body, p.live), h.renderer(m, p.live)
 		return u
-	}, isChanged)
-
-	var drifts []reconcile.Drift
-	if isChanged && p.isNews {
+	}
+	return p.foresee(isChanged, complete, func() []reconcile.Drift {
 		_, shown := manifest.Conform(m.planned.GetAttr("object"), m.base.GetAttr("object"))
 		applied := apitypes.AsStored(m.applied())
 		changes := slices.DeleteFunc(delta.Diff(applied, apitypes.AsStored(manifest.Object(m.base.GetAttr("object")))), func(c delta.Change) bool {
 			return !slices.ContainsFunc(shown, func(path record.Path) bool { return delta.Overlap(path.FieldNames(), c.Path.FieldNames()) })
 		})
-		drifts = p.resource.Drifts(p.live, applied, changes)
-	}
-	p.explainDiff(drifts)
-	return revises
+		return p.resource.Drifts(p.live, applied, changes)
+	})
 }
 
 // renderer returns a [reconcile.Update.Render]. Live gives the JSON types of a custom resource.
@@ -164,5 +160,5 @@ func (manifestHandler) warnOfUnshownEdits(p *planning, prior, planned cty.Value)
 			edits = append(edits, p.resource.UnshownEdits(p.live, visible, path.Last().Field)...)
 		}
 	}
-	p.warnOfUnshownEdits(p.object.subject, edits)
+	p.warnOfUnshownEdits(edits)
 }

@@ -33,6 +33,8 @@ type planNote struct {
 	// Asked is the object's UID if dry runs gave the entries in Explained.
 	Asked     string         `json:"asked,omitempty"`
 	Explained []record.Entry `json:"explained,omitempty"`
+	// StateOnly is true if the update is only to keep those entries, and must write nothing.
+	StateOnly bool `json:"stateOnly,omitempty"`
 	// Unfiltered holds states to apply in place of Terraform's, in the fields of an apply's request.
 	// Terraform's then have injections that a plain run left, or differ only to have the update planned.
 	Unfiltered wire.Message `json:"unfiltered,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 
@@ -48,6 +49,11 @@ func newObject(l *line.Line, ref line.Ref, subject record.Subject, r reconcile.R
 // follow takes over the manner of the provider's write.
 func (o *object) follow(r line.Request) {
 	o.ref.Version, o.replaces, o.userAgent = r.Ref.Version, r.Method == http.MethodPut, r.UserAgent
+}
+
+// followRead takes over the version in which the provider has read the object. One autoscaler resource uses either of two.
+func (o *object) followRead(live map[string]any) {
+	o.ref.Version = path.Base(record.SubjectOf(live).APIVersion)
 }
 
 func (o *object) Get(ctx context.Context) (map[string]any, error) {

@@ -56,15 +56,13 @@ func (p part) revise(planning *planning, prior, planned cty.Value) (_ cty.Value,
 		}
 	}
 	isChanged := !planned.RawEquals(prior)
-	if !isChanged && !planning.mode(planning.next).Readmit {
-		return planned, nil
-	}
-	if planning.predict(func(u reconcile.Update) reconcile.Update { return withBody(u, body) }, isChanged) && !isChanged {
+	complete := func(u reconcile.Update) reconcile.Update { return withBody(u, body) }
+	drifts := func() []reconcile.Drift { return planning.resource.Drifts(live, nil, changes) }
+	if planning.foresee(isChanged, complete, drifts) && !isChanged {
 		// The ID is the only attribute that the provider computes.
 		planning.next.Unfiltered, err = planning.unfiltered(prior, known)
 		planned = typed.With(planned, "id", cty.UnknownVal(cty.String))
 	}
-	planning.explainDiff(planning.resource.Drifts(live, nil, changes))
 	return planned, err
 }
 

@@ -32,7 +32,9 @@ func (c *call) startPlanning(subject record.Subject, r reconcile.Resource) (*pla
 		return nil, err
 	}
 	p := &planning{call: c, refresh: c.takeRefresh(o), object: o, resource: r, next: c.note()}
-	p.next.planNote, p.resource.Memory = planNote{Planned: true}, p.next.Memory
+	if p.next.planNote = (planNote{Planned: true}); p.live != nil {
+		o.followRead(p.live)
+	}
 	return p, nil
 }
 
@@ -66,29 +68,29 @@ func (p *planning) askAdmission(configuration func() (map[string]any, error)) []
 	return explanation.ForAnyView(p.live)
 }
 
-// predict warns of what the update will do to injections, and reports whether that is anything.
-// If nothing else has changed, the answer decides whether there is an update at all.
-func (p *planning) predict(complete func(reconcile.Update) reconcile.Update, isChanged bool) (revises bool) {
-	if isChanged && !p.isNews {
-		return false
+// foresee warns of what the diff does not say, and reports whether an update is due.
+// Complete adds the family's own part to the update. It is nil if the object is to be replaced.
+func (p *planning) foresee(isChanged bool, complete func(reconcile.Update) reconcile.Update, drifts func() []reconcile.Drift) (isDue bool) {
+	mode := p.mode(p.next)
+	var prediction reconcile.Prediction
+	// If nothing else has changed, the prediction decides whether there is an update at all.
+	if complete != nil && (isChanged && p.isNews || !isChanged && mode.Readmit) {
+		var err error
+		prediction, err = complete(p.update(p.resource, p.next)).Predict(p.ctx, p.object, p.live)
+		p.unanswered = cmp.Or(p.unanswered, prediction.Unanswered, err)
 	}
-	prediction, err := complete(p.update(p.resource, p.next)).Predict(p.ctx, p.object, p.live)
-	p.unanswered = cmp.Or(p.unanswered, prediction.Unanswered, err)
 	if p.isNews {
-		p.warnOfRevisions(p.object.subject, prediction.Revisions)
+		p.warnOfRevisions(prediction.Revisions)
+		if isChanged {
+			p.warnOfDrift(drifts())
+		}
+		if p.unanswered != nil && (isChanged || mode.Readmit) {
+			p.warnOfUnanswered(p.unanswered)
+		}
 	}
-	return len(prediction.Revisions) > 0
-}
-
-// explainDiff says why the plan is not empty, where that is not the configuration's doing.
-func (p *planning) explainDiff(drifts []reconcile.Drift) {
-	if !p.isNews {
-		return
-	}
-	p.warnOfDrift(p.object.subject, drifts)
-	if p.unanswered != nil {
-		p.warnOfUnanswered(p.object.subject, p.unanswered)
-	}
+	isDue = isChanged || len(prediction.Revisions) > 0
+	p.next.StateOnly = !isDue && mode.Remember && len(p.next.Explained) > 0
+	return isDue || p.next.StateOnly
 }
 
 // unfiltered returns a [planNote.Unfiltered].

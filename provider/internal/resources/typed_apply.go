@@ -48,7 +48,7 @@ func (h typedHandler) apply(c *call) error {
 	case err != nil:
 		return err
 	case w.live != nil:
-		resource.Memory = w.memory
+		resource.Memory, resource.MayBeUnapplied = w.memory, false
 		return h.hide(c, note{}, c.evidence(resource, w.live), record.SubjectOf(w.live), planned, cty.UnknownAsNull(planned), config)
 	case c.errors() != "" && !prior.IsNull():
 		// The provider returns the planned values, and Terraform would take them for applied.

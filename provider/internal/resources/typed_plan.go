@@ -33,7 +33,7 @@ func (h typedHandler) plan(c *call) error {
 	if err != nil {
 		return err
 	}
-	p, err := c.startPlanning(h.Subject(t.prior), h.resource(t.prior, note{}))
+	p, err := c.startPlanning(h.Subject(t.prior), h.resource(t.prior, c.note()))
 	if err != nil || c.plansNoChange() && (p == nil || !c.mode(p.next).Readmit) {
 		return err
 	}
@@ -67,8 +67,7 @@ func (c *call) plansReplacement() bool { return c.response.Get(wire.PlanRequires
 func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
 	entries := reconcile.ForPlan(p.next.entries(), p.next.Memory)
 	t, err := h.replan(p.call, plain, entries)
-	readmit := p.mode(p.next).Readmit
-	if err != nil || !t.isChanged() && !readmit {
+	if err != nil || !t.isChanged() && !p.mode(p.next).Readmit {
 		return t, err
 	}
 	if p.readLive() {
@@ -79,7 +78,7 @@ func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
 				return t, err
 			}
 		}
-		t = h.foresee(p, t, readmit)
+		t = h.foresee(p, t)
 	}
 	if !t.base.RawEquals(t.prior) {
 		if p.next.Unfiltered, err = p.unfiltered(t.base, t.fromBase); err != nil {
@@ -89,27 +88,24 @@ func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
 	return t, p.keepNote(p.next)
 }
 
-// foresee warns of what the diff does not say, and plans the update that readmission calls for.
-func (h typedHandler) foresee(p *planning, t typedPlan, readmit bool) typedPlan {
-	var drifts []reconcile.Drift
-	if t.isChanged() && p.isNews {
+// foresee returns the plan with any update that is due for another reason than a diff.
+func (h typedHandler) foresee(p *planning, t typedPlan) typedPlan {
+	complete := func(u reconcile.Update) reconcile.Update {
+		u.Render = h.renderer(p.call, p.object, t.base, typed.KnownOrPrior(t.fromBase, t.base, t.config), t.config)
+		return u
+	}
+	if p.plansReplacement() {
+		complete = nil
+	}
+	drifts := func() []reconcile.Drift {
 		var earlier map[string]any
 		if p.earlier != nil {
 			earlier = p.earlier()
 		}
-		drifts = p.resource.Drifts(p.live, earlier, delta.Diff(h.Object(t.planned), h.Object(t.prior)))
+		return p.resource.Drifts(p.live, earlier, delta.Diff(h.Object(t.planned), h.Object(t.prior)))
 	}
-	if (t.isChanged() || readmit) && !p.plansReplacement() {
-		revises := p.predict(func(u reconcile.Update) reconcile.Update {
-			u.Render = h.renderer(p.call, p.object, t.base, typed.KnownOrPrior(t.fromBase, t.base, t.config), t.config)
-			return u
-		}, t.isChanged())
-		if revises && !t.isChanged() {
-			t.planned = withUnknownCounters(t.planned)
-		}
-	}
-	if t.isChanged() || readmit {
-		p.explainDiff(drifts)
+	if p.foresee(t.isChanged(), complete, drifts) && !t.isChanged() {
+		t.planned = withUnknownCounters(t.planned)
 	}
 	return t
 }
@@ -140,8 +136,12 @@ func (h typedHandler) replan(c *call, t typedPlan, entries []record.Entry) (type
 		return t, err
 	}
 	c.filter.tally.add(h.Subject(t.prior), leftovers.Hidden)
-	if t.base, t.fromBase, t.planned = base, fromBase, t.prior; !fromBase.RawEquals(unaltered) {
-		t.planned = h.State(delta.Between(leftovers.Visible, before).Onto(h.Object(fromBase), delta.LayAll), fromBase, t.prior)
+	if t.base, t.fromBase, t.planned = base, fromBase, t.prior; fromBase.RawEquals(unaltered) {
+		return t, nil
+	}
+	// If the whole change is the removal of a block around injections, it can only show with them.
+	if t.planned = h.State(delta.Between(leftovers.Visible, before).Onto(h.Object(fromBase), delta.LayAll), fromBase, t.prior); !t.isChanged() {
+		t.planned = fromBase
 	}
 	return t, nil
 }

@@ -16,6 +16,7 @@ type typedHandler struct{ *typed.Mapping }
 func (h typedHandler) resource(state cty.Value, n note) reconcile.Resource {
 	return reconcile.Resource{
 		Style: reconcile.Typed, Manager: reconcile.TypedManager, Memory: n.Memory, Computed: h.Computed, WriteOnly: h.IsWriteOnly(state),
+		MayBeUnapplied: n.Record == "" && n.Written == "",
 	}
 }
 

@@ -18,6 +18,13 @@ import (
 // Warnings name paths, and never values. Each summary names its object, because
 // Terraform shows only one of the warnings that share a summary.
 
+func (p *planning) title() string {
+	if p.resource.Style == reconcile.Part {
+		return p.object.subject.String() + " (" + p.typeName + ")"
+	}
+	return p.object.subject.String()
+}
+
 // mostListed keeps a warning short.
 const mostListed = 12
 
@@ -32,7 +39,7 @@ var revisionVerbs = map[record.Op]string{
 	record.Added: "adds", record.Changed: "changes", record.Removed: "drops", record.Reordered: "reorders",
 }
 
-func (x *exchange) warnOfRevisions(subject record.Subject, revisions []reconcile.Revision) {
+func (p *planning) warnOfRevisions(revisions []reconcile.Revision) {
 	if len(revisions) == 0 {
 		return
 	}
@@ -40,7 +47,7 @@ func (x *exchange) warnOfRevisions(subject record.Subject, revisions []reconcile
 	for i, r := range revisions {
 		lines[i] = revisionVerbs[r.Op] + " " + r.Path.String()
 	}
-	x.warn("This update changes what is injected into "+subject.String(), "Admission decides afresh. Beyond what the plan shows, the update:"+listed(lines))
+	p.warn("This update changes what is injected into "+p.title(), "Admission decides afresh. Beyond what the plan shows, the update:"+listed(lines))
 }
 
 func driftLines(drifts []reconcile.Drift) []string {
@@ -57,7 +64,7 @@ func driftLines(drifts []reconcile.Drift) []string {
 	return lines
 }
 
-func (x *exchange) warnOfDrift(subject record.Subject, drifts []reconcile.Drift) {
+func (p *planning) warnOfDrift(drifts []reconcile.Drift) {
 	if len(drifts) == 0 {
 		return
 	}
@@ -67,26 +74,26 @@ func (x *exchange) warnOfDrift(subject record.Subject, drifts []reconcile.Drift)
 	}) {
 		detail += "\n\nIf that field manager is a controller whose changes should stay, install the recorder and give it a rule under policy.extraControllers."
 	}
-	x.warn(subject.String()+" has drifted", detail)
+	p.warn(p.title()+" has drifted", detail)
 }
 
-func (x *exchange) warnOfUnshownEdits(subject record.Subject, edits []reconcile.Drift) {
+func (p *planning) warnOfUnshownEdits(edits []reconcile.Drift) {
 	if len(edits) > 0 {
-		x.warn("The plan leaves out edits to "+subject.String(),
+		p.warn("The plan leaves out edits to "+p.title(),
 			"By default, computed_fields leaves a manifest's labels and annotations to the cluster. Set computed_fields = [] to see these:"+listed(driftLines(edits)))
 	}
 }
 
-func (x *exchange) warnOfUnanswered(subject record.Subject, cause error) {
+func (p *planning) warnOfUnanswered(cause error) {
 	text := cause.Error()
 	// A refusal may quote the object. That of the authoriser quotes only names.
-	if subject.IsSecret() && (!apierrors.IsForbidden(cause) || !strings.Contains(text, "cannot ")) {
+	if p.object.subject.IsSecret() && (!apierrors.IsForbidden(cause) || !strings.Contains(text, "cannot ")) {
 		text = "the request failed"
 		if status, answered := errors.AsType[*apierrors.StatusError](cause); answered {
 			text = fmt.Sprintf("the cluster answered with status %d", status.ErrStatus.Code)
 		}
 	}
 	text = strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
-	x.warn("Admission could not be asked about "+subject.String(),
+	p.warn("Admission could not be asked about "+p.title(),
 		"Injections that nothing else explains show as differences, and the plan cannot say which others an update would change. The dry run's cause: "+text)
 }
