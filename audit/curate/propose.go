@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/audit/internal/installation"
 	"github.com/hooktrail/hooktrail/audit/internal/tree"
+	"github.com/hooktrail/hooktrail/internal/copyname"
 	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
@@ -109,10 +109,9 @@ func (a Adopter) Propose(ctx context.Context, ref cluster.Ref) (Proposal, error)
 	return p, nil
 }
 
-// admitCopy returns what creating the object today would store. It goes under another name, since its own is taken.
+// admitCopy returns what creating the object today would store.
 func (a Adopter) admitCopy(ctx context.Context, ref cluster.Ref, intent map[string]any) (map[string]any, error) {
-	const longestPrefix = 40 // CronJobs have the shortest names, of 52 characters.
-	ref.Name = strings.TrimRight(ref.Name[:min(len(ref.Name), longestPrefix)], "-.") + "-" + rand.String(8)
+	ref.Name = copyname.For(ref.Name)
 	// Under a manager that its policy does not list, the recorder writes a record even if nothing was injected.
 	copied, err := a.client.DryRun(ctx, ref, intent, "hooktrail-adopt", record.MarkRelay)
 	switch {

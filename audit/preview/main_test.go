@@ -1,14 +1,9 @@
 package preview
 
 import (
-	"flag"
 	"testing"
+
+	"github.com/hooktrail/hooktrail/internal/seeded"
 )
 
-// TestMain fixes the seed. Pass -rapid.seed and -rapid.checks to search further.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { seeded.Main(m, 100) }

@@ -48,6 +48,7 @@ var defaulted = byType(map[string]string{
 	"ObjectFieldSelector":                    "apiVersion",
 	"PersistentVolumeClaim":                  "apiVersion kind status",
 	"PersistentVolumeClaimSpec":              "dataSource dataSourceRef volumeMode volumeName",
+	"PersistentVolumeClaimStatus":            "phase",
 	"PersistentVolumeSpec":                   "persistentVolumeReclaimPolicy volumeMode",
 	"PodFailurePolicyOnPodConditionsPattern": "status",
 	"PodSpec":                                "dnsPolicy enableServiceLinks nodeName preemptionPolicy priority restartPolicy schedulerName serviceAccount terminationGracePeriodSeconds",
