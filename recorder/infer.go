@@ -15,10 +15,12 @@ type inference struct {
 	// no owner either, so that scalars prove nothing.
 	applied bool
 	builtIn bool
+	// autoscaler is true for the one built-in kind whose defaults include lists of objects.
+	autoscaler bool
 }
 
-func isBuiltIn(subject record.Subject) bool {
-	return slices.Contains([]string{"", "apps", "batch"}, subject.Group())
+func newInference(subject record.Subject, applied bool) inference {
+	return inference{applied: applied, builtIn: slices.Contains([]string{"", "apps", "batch"}, subject.Group()), autoscaler: subject.Group() == "autoscaling"}
 }
 
 // openMaps are the maps in which an unowned scalar counts as injected even under
@@ -90,7 +92,7 @@ func (in inference) list(field string, old, submitted []any, owned ownership.Cla
 		switch {
 		case elements[i].Any():
 			sent = append(sent, in.value("", was, submitted[i], elements[i], depth+1))
-		case in.applied && !isObject && field != "finalizers":
+		case in.applied && (!isObject && field != "finalizers" || in.autoscaler && (field == "metrics" || field == "policies")):
 			sent = append(sent, submitted[i])
 		case was != nil:
 			sent = append(sent, was)

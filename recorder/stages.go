@@ -33,7 +33,7 @@ func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored
 
 	sent := submitted
 	if who.inManagedFields {
-		sent = inference{applied: who.applies, builtIn: isBuiltIn(subject)}.withoutUnowned(old, submitted, ownership.ClaimOf(who.all...))
+		sent = newInference(subject, who.applies).withoutUnowned(old, submitted, ownership.ClaimOf(who.all...))
 	}
 	path := make(record.Path, 0, maxDepth+1)
 	root := treeOf(stored, w.Old, func(e record.Entry) bool {

@@ -28,7 +28,10 @@ terraform: |
               }
             }
             liveness_probe {
-              http_get { port = 80 }
+              http_get {
+                path = "/"
+                port = 80
+              }
             }
           }
           volume {
@@ -313,7 +316,10 @@ terraform: |
       name   = var.ns
       labels = { release = var.v }
     }
-    spec { attach_required = false }
+    spec {
+      attach_required        = false
+      volume_lifecycle_modes = ["Persistent"]
+    }
   }
   resource "kubernetes_ingress_class_v1" "app" {
     metadata {

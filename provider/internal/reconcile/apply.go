@@ -20,7 +20,7 @@ func (d *draft) apply(ctx context.Context, cluster Cluster, x decision) (map[str
 	body := d.bodyFor(x, nil)
 	options.Force = options.Force || d.onlyControllersContest(body, x)
 
-	lingering := d.unwanted(x)
+	lingering := d.toShed(x)
 	if len(lingering) > 0 && !d.NoDryRuns {
 		// A webhook that overwrites needs no claim. A refusal may well be due to what lingers.
 		answer, err := cluster.Apply(ctx, d.addressed(d.withStringData(body), nil), ApplyOptions{Force: options.Force, DryRun: true})
@@ -86,9 +86,9 @@ func (d *draft) isAtRisk(path record.Path, location record.Location) bool {
 	return false
 }
 
-// unwanted returns the additions that are to go or change, and that no apply has sent.
+// toShed returns the additions that are to go or change, and that no apply has sent.
 // One that admission repeats is among them if that gets it into the record.
-func (d *draft) unwanted(x decision) []*delta.Change {
+func (d *draft) toShed(x decision) []*delta.Change {
 	isRecorded := func(object map[string]any, in *injection) bool {
 		stored, _ := d.recordOf(object)
 		return slices.ContainsFunc(stored.Entries, func(e record.Entry) bool { return delta.Overlap(e.Path, in.Path) })

@@ -50,7 +50,7 @@ type inquiry struct {
 func (d *draft) decide(ctx context.Context, admission Admission) decision {
 	q := &inquiry{draft: d, ctx: ctx, admission: admission}
 	q.verdicts = d.defaultVerdicts()
-	asked := slices.DeleteFunc(slices.Clone(d.open), func(in *injection) bool { return in.byController || in.isOthers })
+	asked := slices.DeleteFunc(slices.Clone(d.open), func(in *injection) bool { return in.byController || in.isOthers || in.unwanted })
 	if len(asked) > 0 && !d.NoDryRuns {
 		q.ask(asked)
 	}
@@ -130,6 +130,8 @@ func (q *inquiry) ask(asked []*injection) {
 // refusesChange matches the API server's complaints about fields that cannot be updated.
 var refusesChange = regexp.MustCompile(`(?i)immutable|may not change|may not be changed|Forbidden: .*updates? `)
 
+func isImmutable(err error) bool { return IsRefusal(err) && refusesChange.MatchString(err.Error()) }
+
 // mostSingled bounds the injections that are tried one by one.
 const mostSingled = 16
 
@@ -164,7 +166,7 @@ func (q *inquiry) updateWithout(asked []*injection) (*probe, []*injection) {
 	}
 	for _, part := range slices.Sorted(maps.Keys(groups)) {
 		group := groups[part]
-		if err := add(group...); IsRefusal(err) && !refusesChange.MatchString(err.Error()) && len(group) > 1 && len(group) <= mostSingled {
+		if err := add(group...); IsRefusal(err) && !isImmutable(err) && len(group) > 1 && len(group) <= mostSingled {
 			for _, in := range group {
 				_ = add(in) // One that cannot be left out is kept.
 			}
@@ -199,7 +201,7 @@ func (q *inquiry) judgeUnmade(unmade []*injection, updated *probe) *probe {
 		switch {
 		case !created.makes(in):
 			retired = append(retired, in)
-		case (created.repeats(in.Change) || created.repeatsButForBlanks(in.Change)) && !in.inseparable:
+		case created.repeats(in.Change) || created.repeatsButForBlanks(in.Change):
 			q.verdicts[in] = keep
 		case q.Readmit:
 			changed = append(changed, in)

@@ -44,8 +44,9 @@ type injection struct {
 	replacedDefault string
 	// stranded is true for an addition whose surroundings the configuration has changed.
 	stranded bool
-	// inseparable is true if it is also known to make no sense without them.
-	inseparable bool
+	// unwanted is true if it must go whatever admission says: it makes no sense without
+	// those surroundings, or the configuration or the plan has spoken against it.
+	unwanted bool
 }
 
 func (u Update) draft(live map[string]any, entries []record.Entry) (*draft, error) {
@@ -69,6 +70,10 @@ func (u Update) draft(live map[string]any, entries []record.Entry) (*draft, erro
 		d.visible = overlay.Undo(live, findings, options).Visible
 		d.unpadded, d.visible = u.withoutPadding(live, live, d.before), u.withoutPadding(d.visible, live, d.before)
 	}
+	explained := d.visible
+	if u.Style == Manifest {
+		d.visible = u.withoutStrays(d.visible)
+	}
 	d.injected = delta.Between(d.visible, d.unpadded)
 
 	if u.Style == Typed {
@@ -76,13 +81,14 @@ func (u Update) draft(live map[string]any, entries []record.Entry) (*draft, erro
 		if d.intent, err = u.patched(d.visible, asInState, d.before, after); err != nil {
 			return nil, err
 		}
+		d.intent = d.withOwnComputedValues(d.intent)
 	} else {
 		owners := u.ownersOf(live)
 		d.body = asObject(owners.ownPart(apitypes.Canonical(u.Body), apitypes.Canonical(u.Configured), d.visible))
 		d.intent = inPlaceOf(live, asObject(owners.merged(d.visible, d.body)))
 	}
 	d.separateFillers()
-	d.listInjections(findings)
+	d.listInjections(findings, delta.Between(d.visible, explained))
 	return d, nil
 }
 
@@ -90,6 +96,10 @@ func (u Update) draft(live map[string]any, entries []record.Entry) (*draft, erro
 func (u Update) findings(entries []record.Entry, live, before map[string]any) []record.Finding {
 	findings := check(entries, live, nil)
 	for i, f := range findings {
+		// The API server drops a false or "" before admission, which then seems to add the field.
+		if sent := delta.At(before, f.Path); u.Style == Manifest && f.Op == record.Added && apitypes.RootOf(live).At(f.Path).Drops(sent) && sent != nil {
+			findings[i].Op, findings[i].Was = record.Changed, record.Sum(sent)
+		}
 		if f.Op != record.Changed || f.State != record.Matches || f.Was == "" || u.Style == Part {
 			continue
 		}
@@ -103,6 +113,22 @@ func (u Update) findings(entries []record.Entry, live, before map[string]any) []
 }
 
 func isUnkeyed(step record.Step) bool { return step.Key == record.ByContent }
+
+// withoutStrays removes from a manifest's object the additions that nobody owns and nothing explains, where
+// the plan shows their removal. They are the work of a webhook that has since changed or gone.
+func (u Update) withoutStrays(visible map[string]any) map[string]any {
+	root, kind := u.ownersOf(visible), apitypes.RootOf(visible)
+	beyondBody := between(u.Body, visible)
+	strays := slices.DeleteFunc(u.injectionsIn(visible, beyondBody), func(c *delta.Change) bool {
+		holder := c.Path[:len(c.Path)-1]
+		return c.Op != record.Added || c.Shared < len(holder) || kind.At(holder).Struct() != "" || delta.At(u.Configured, holder) == nil ||
+			slices.ContainsFunc(u.Uncompared, func(path record.Path) bool { return delta.HasPrefix(c.Path, path) }) || !root.at(visible, c.Location).nobody()
+	})
+	if len(strays) == 0 {
+		return visible
+	}
+	return inPlaceOf(visible, beyondBody.Onto(content(u.Body), func(c *delta.Change, _ delta.Site) delta.Action { return layIf(!slices.Contains(strays, c)) }))
+}
 
 // separateFillers tells what the configuration sets from what the provider puts into
 // an unset attribute: false, a default of its own, or the value that it last read.
@@ -129,8 +155,9 @@ func (d *draft) separateFillers() {
 	})
 }
 
-func (d *draft) listInjections(findings []record.Finding) {
+func (d *draft) listInjections(findings []record.Finding, strays delta.Delta) {
 	sites, root := d.injected.Sites(d.bare), d.ownersOf(d.live)
+	newlySet := d.NewlySet(d.entries)
 	var undoneRemovals []*delta.Change
 	for _, c := range d.injected.Changes {
 		if c.Op == record.Removed && !c.Path.Last().IsElement() && sites[c].Fit >= delta.Overridden {
@@ -159,8 +186,10 @@ func (d *draft) listInjections(findings []record.Finding) {
 			in.stranded = in.fit == delta.Orphaned || slices.ContainsFunc(undoneRemovals, func(removal *delta.Change) bool {
 				return slices.Equal(removal.Path[:min(removal.Shared, len(removal.Path)-1)], holder)
 			})
-			in.inseparable = in.stranded && !hasIndependentFields(apitypes.RootOf(d.live).At(holder).Struct())
+			in.unwanted = in.stranded && !hasIndependentFields(apitypes.RootOf(d.live).At(holder).Struct())
 		}
+		in.unwanted = in.unwanted || slices.ContainsFunc(strays.Changes, func(stray *delta.Change) bool { return stray.Slot == c.Slot }) ||
+			slices.ContainsFunc(newlySet, func(e record.Entry) bool { return slices.Equal(e.Path, c.Path) })
 		d.open = append(d.open, in)
 	}
 }
@@ -185,5 +214,5 @@ func (d *draft) layOn(target map[string]any, selected func(*injection) bool) map
 
 // keptByDefault reports whether an injection stays if admission says nothing about it.
 func (in *injection) keptByDefault() bool {
-	return !in.inseparable && (in.fit != delta.InEdited || in.Op == record.Added)
+	return !in.unwanted && (in.fit != delta.InEdited || in.Op == record.Added)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -18,6 +19,9 @@ type Memory struct {
 	Overruled map[string]string `json:"overruled,omitempty"`
 	// Configured lists the IDs of recorded entries whose fields the configuration has taken over.
 	Configured []string `json:"configured,omitempty"`
+	// Unset lists the IDs of injections in attributes that the configuration left unset. State
+	// shows those as false, 0, "" or their default, so a plan misses it when they are set to that.
+	Unset []string `json:"unset,omitempty"`
 	// Secrets holds what was last seen under each sealed entry, by ID.
 	Secrets map[string]Sighting `json:"secrets,omitempty"`
 }
@@ -54,8 +58,13 @@ func (r Resource) Remember(sent, result map[string]any) Memory { return r.rememb
 
 // remember explains every difference between the intent of a write and its result.
 // Explained is what held before the write.
-func (r Resource) remember(intent, result map[string]any, explained []record.Entry) Memory {
-	var m Memory
+func (r Resource) remember(intent, result map[string]any, explained []record.Entry) (m Memory) {
+	// The write is stored, and Terraform must hear so whatever goes wrong here. An empty memory hides nothing.
+	defer func() {
+		if recover() != nil {
+			m = Memory{}
+		}
+	}()
 	m.Written, _ = delta.At(result, uidPath).(string)
 	subject, root := record.SubjectOf(result), r.ownersOf(result)
 	stored, _ := r.recordOf(result)
@@ -97,7 +106,32 @@ func (r Resource) remember(intent, result map[string]any, explained []record.Ent
 			m.Configured = append(m.Configured, f.ID())
 		}
 	}
+	r.Memory = m
+	m.Unset = r.unsetAttributes(result)
 	return m
+}
+
+func (r Resource) unsetAttributes(live map[string]any) []string {
+	if r.Style != Typed {
+		return nil
+	}
+	var ids []string
+	for _, e := range r.Evidence(live).Entries {
+		_, isScalar := record.ScalarText(delta.At(live, e.Path))
+		isAttribute := apitypes.RootOf(live).At(e.Path[:len(e.Path)-1]).Struct() != ""
+		if isScalar && isAttribute && delta.At(r.Configured, e.Path) == nil {
+			ids = append(ids, e.ID())
+		}
+	}
+	return ids
+}
+
+// NewlySet returns the entries of injections whose attributes the configuration has begun to set, to another value.
+func (r Resource) NewlySet(entries []record.Entry) []record.Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e record.Entry) bool {
+		value := delta.At(r.Configured, e.Path)
+		return value == nil || record.Sum(value) == e.Digest || !slices.Contains(r.Memory.Unset, e.ID())
+	})
 }
 
 // describes reports whether a recorded entry says the same as a change.

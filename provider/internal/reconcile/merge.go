@@ -58,9 +58,9 @@ func (o owners) ownPart(body, manifest, visible any) any {
 		return part
 	}
 	switch {
-	case manifest != nil:
+	case manifest != nil && (visible == nil || delta.Alike(body, manifest)):
 		return body
-	case o.others.Listed():
+	case manifest == nil && o.others.Listed():
 		return nil
 	}
 	return visible

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -50,16 +51,13 @@ func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, c
 	explained := map[*delta.Change]bool{}
 	isOpen := func(c *delta.Change) bool { return !explained[c] }
 	var x Explanation
-	ask := func(sent map[string]any, dryRun func() (map[string]any, error)) {
+	ask := func(sent map[string]any, dryRun func() (map[string]any, error)) error {
 		if !slices.ContainsFunc(suspects, isOpen) {
-			return
+			return nil
 		}
 		answer, err := dryRun()
 		if err != nil {
-			if x.Unanswered == nil {
-				x.Unanswered = err
-			}
-			return
+			return err
 		}
 		first := newProbe(d, sent, answer)
 		var second *probe
@@ -80,17 +78,25 @@ func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, c
 			}
 			explained[c] = differsOnlyByChance(c.After, first.counterpart(c), second.counterpart(c))
 		}
+		return nil
 	}
 
 	// The copy comes first, because an update without an immutable injection is refused.
 	created := copyOf(configuration)
-	ask(created, func() (map[string]any, error) { return admission.DryRunCreate(ctx, created) })
+	x.Unanswered = ask(created, func() (map[string]any, error) { return admission.DryRunCreate(ctx, created) })
 	// On an update a webhook may repeat what the old object has, whoever put it there.
-	if root.ours.Any() {
+	update := func(keeps func(*delta.Change) bool) error {
 		updated := d.Onto(configuration, func(c *delta.Change, _ delta.Site) delta.Action {
-			return layIf(explained[c] || r.isDefault(live, c) || hasEvidence(c))
+			return layIf(explained[c] || r.isDefault(live, c) || hasEvidence(c) || keeps(c))
 		})
-		ask(updated, func() (map[string]any, error) { return admission.DryRunUpdate(ctx, live, updated) })
+		return ask(updated, func() (map[string]any, error) { return admission.DryRunUpdate(ctx, live, updated) })
+	}
+	if root.ours.Any() {
+		err := update(func(*delta.Change) bool { return false })
+		if isImmutable(err) {
+			err = update(func(c *delta.Change) bool { return c.Path[0].Field != "metadata" })
+		}
+		x.Unanswered = cmp.Or(x.Unanswered, err)
 	}
 
 	if !slices.ContainsFunc(suspects, isOpen) {

@@ -31,6 +31,8 @@ type Update struct {
 	// Body is what a manifest or a part would apply, and Force whether it overrules other managers.
 	Body  map[string]any
 	Force bool
+	// Uncompared are a manifest's computed_fields, in which a plan shows no removal.
+	Uncompared []record.Path
 
 	// AsPlanned is for a plan that was made without hooktrail, and shows the removal of the injections in state.
 	AsPlanned bool

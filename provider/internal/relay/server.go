@@ -1,5 +1,5 @@
 // Package relay stands between Terraform and a provider on the plugin protocol.
-// It hands three calls to an [Interceptor] and forwards the rest as raw bytes.
+// It hands the calls about a resource to an [Interceptor] and forwards the rest as raw bytes.
 package relay
 
 import (
@@ -30,7 +30,7 @@ type Provider interface {
 	Line() (*line.Line, error)
 }
 
-// Interceptor answers [wire.Read], [wire.Plan] and [wire.Apply].
+// Interceptor answers [wire.Read], [wire.Plan], [wire.Apply] and the validation of a resource.
 type Interceptor func(ctx context.Context, provider Provider, method string, request wire.Message) (wire.Message, error)
 
 const (
@@ -96,7 +96,7 @@ func (s *Server) handle(_ any, stream grpc.ServerStream) error {
 		return err
 	}
 	switch method {
-	case wire.Read, wire.Plan, wire.Apply:
+	case wire.Read, wire.Plan, wire.Apply, wire.Validate5, wire.Validate6:
 		response, err = s.intercept(ctx, boundProvider{s.pool, i, string(request.Get(wire.TypeName))}, method, request)
 	case s.pool.dialect.schemas:
 		var schemas wire.Schemas

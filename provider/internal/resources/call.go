@@ -59,10 +59,13 @@ type write struct {
 	memory reconcile.Memory
 }
 
-// forwardWriting forwards an apply, and has send make the provider's write in its place.
+// forwardWriting forwards an apply, and has send make the provider's write in its place, if there is a line.
 func (c *call) forwardWriting(o *object, request wire.Message,
 	send func(context.Context, line.Request) (map[string]any, reconcile.Memory, error),
 ) (write, error) {
+	if o == nil {
+		return write{}, c.forward(request)
+	}
 	if n := c.note(); n.StateOnly {
 		send = func(ctx context.Context, _ line.Request) (map[string]any, reconcile.Memory, error) {
 			live, err := o.Get(ctx)

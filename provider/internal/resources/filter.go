@@ -39,9 +39,10 @@ type Filter struct {
 	options Options
 	tally   *Tally
 	// types holds a func() *resourceType for each name.
-	types     sync.Map
-	refreshes refreshes
-	managers  partManagers
+	types       sync.Map
+	refreshes   refreshes
+	validations validations
+	managers    partManagers
 	// said holds what has been warned of. Terraform plans each change a second time as it applies it.
 	said sync.Map
 }
@@ -98,6 +99,10 @@ func (f *Filter) resourceType(provider relay.Provider, name string) *resourceTyp
 
 // Intercept is a [relay.Interceptor].
 func (f *Filter) Intercept(ctx context.Context, provider relay.Provider, method string, request wire.Message) (wire.Message, error) {
+	if method == wire.Validate5 || method == wire.Validate6 {
+		f.validations.add(request)
+		return provider.Call(ctx, method, request)
+	}
 	name := string(request.Get(wire.TypeName))
 	resource := f.resourceType(provider, name)
 	if resource == nil {

@@ -34,7 +34,7 @@ func (h manifestHandler) apply(c *call) error {
 			return nil, reconcile.Memory{}, err
 		}
 		if !prior.IsNull() {
-			u.Render = h.renderer(manifestPlan{prior, planned}, u.Body)
+			u.Render, u.Uncompared = h.renderer(manifestPlan{prior, planned}, u.Body), manifest.ComputedPaths(planned)
 			return u.Send(ctx, o)
 		}
 		result, err := o.Apply(ctx, u.Body, reconcile.ApplyOptions{Force: u.Force})

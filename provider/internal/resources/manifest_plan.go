@@ -129,6 +129,7 @@ func (h manifestHandler) foresee(p *planning, m manifestPlan, isChanged bool) bo
 		u.Configured = manifest.Object(known)
 		body, _ := manifest.Merge(u.Configured, manifest.Object(m.planned.GetAttr("object"))).(map[string]any)
 		u.Body, u.Render = apitypes.Retyped(body, p.live), h.renderer(m, p.live)
+		u.Uncompared = manifest.ComputedPaths(m.planned)
 		return u
 	}
 	return p.foresee(isChanged, complete, func() []reconcile.Drift {

@@ -184,12 +184,8 @@ func (p part) apply(c *call) error {
 
 // write forwards an apply. Even one that destroys is intercepted, so that it cannot be taken for another resource's.
 func (part) write(c *call, o *object, request wire.Message, u reconcile.Update, destroys bool) (write, error) {
-	if o == nil {
-		return write{}, c.forward(request)
-	}
-	o.manager = u.Manager
 	return c.forwardWriting(o, request, func(ctx context.Context, r line.Request) (map[string]any, reconcile.Memory, error) {
-		if destroys {
+		if o.manager = u.Manager; destroys {
 			result, err := o.line.Send(ctx, r)
 			return result, u.Memory, err
 		}

@@ -34,15 +34,24 @@ func (h typedHandler) apply(c *call) error {
 	if err != nil {
 		return err
 	}
-	var w write
+	var token *tokenSecret
+	request := c.request
 	if prior.IsNull() {
-		token := h.watchToken(c, planned)
-		w, err = h.create(c, o, resource)
-		if err == nil && token != nil {
-			err = token.explain(c)
+		token = h.watchToken(c, planned)
+	} else if request, err = c.withValues(map[wire.Field]cty.Value{wire.ApplyPriorState: prior, wire.ApplyPlannedState: withCountersOf(prior, planned)}); err != nil {
+		return err
+	}
+	u := c.update(resource, n)
+	u.Render = h.renderer(c, o, prior, planned, config)
+	w, err := c.forwardWriting(o, request, func(ctx context.Context, r line.Request) (map[string]any, reconcile.Memory, error) {
+		if r.Method == http.MethodPost {
+			return create(ctx, o, resource, r)
 		}
-	} else {
-		w, err = h.update(c, o, c.update(resource, n), prior, withCountersOf(prior, planned), config)
+		u.Patch = func(object map[string]any) (map[string]any, error) { return patched(object, r) }
+		return u.Send(ctx, o)
+	})
+	if err == nil && token != nil {
+		err = token.explain(c)
 	}
 	switch {
 	case err != nil:
@@ -59,41 +68,13 @@ func (h typedHandler) apply(c *call) error {
 }
 
 // create passes the provider's write on as it is, and remembers what admission made of it.
-func (typedHandler) create(c *call, o *object, r reconcile.Resource) (write, error) {
-	if o == nil {
-		return write{}, c.forward(c.request)
+func create(ctx context.Context, o *object, resource reconcile.Resource, r line.Request) (map[string]any, reconcile.Memory, error) {
+	sent, unreadable := r.Object()
+	result, err := o.line.Send(ctx, r)
+	if err != nil || unreadable != nil {
+		return result, reconcile.Memory{}, err
 	}
-	return c.forwardWriting(o, c.request, func(ctx context.Context, request line.Request) (map[string]any, reconcile.Memory, error) {
-		result, err := o.line.Send(ctx, request)
-		if err != nil || request.Method != http.MethodPost {
-			return result, reconcile.Memory{}, err
-		}
-		// The object exists now, and the provider must hear so whatever else fails.
-		var memory reconcile.Memory
-		_ = recovering(func() error {
-			sent, err := request.Object()
-			if err == nil {
-				memory = r.Remember(sent, result)
-			}
-			return err
-		})
-		return result, memory, nil
-	})
-}
-
-func (h typedHandler) update(c *call, o *object, u reconcile.Update, prior, planned, config cty.Value) (write, error) {
-	request, err := c.withValues(map[wire.Field]cty.Value{wire.ApplyPriorState: prior, wire.ApplyPlannedState: planned})
-	if err != nil {
-		return write{}, err
-	}
-	if o == nil {
-		return write{}, c.forward(request)
-	}
-	u.Render = h.renderer(c, o, prior, planned, config)
-	return c.forwardWriting(o, request, func(ctx context.Context, r line.Request) (map[string]any, reconcile.Memory, error) {
-		u.Patch = func(object map[string]any) (map[string]any, error) { return patched(object, r) }
-		return u.Send(ctx, o)
-	})
+	return result, resource.Remember(sent, result), nil
 }
 
 // patched returns what the provider's write makes of an object.

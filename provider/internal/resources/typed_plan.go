@@ -34,7 +34,7 @@ func (h typedHandler) plan(c *call) error {
 		return err
 	}
 	p, err := c.startPlanning(h.Subject(t.prior), h.resource(t.prior, c.note()))
-	if err != nil || c.plansNoChange() && (p == nil || !c.mode(p.next).Readmit) {
+	if err != nil || c.plansNoChange() && (p == nil || !c.mode(p.next).Readmit && len(p.next.Unset) == 0) {
 		return err
 	}
 	if err = c.values(c.request, map[wire.Field]*cty.Value{wire.PlanConfig: &t.config}); err != nil {
@@ -65,20 +65,25 @@ func (c *call) plansReplacement() bool { return c.response.Get(wire.PlanRequires
 
 // revise settles what a refresh had to leave open, now that the configuration is known.
 func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
+	p.resource.WriteOnly = p.resource.WriteOnly || h.IsWriteOnly(plain.config)
+	isNewlySet := h.configure(p, plain.config)
+	mayBeDue := isNewlySet || p.mode(p.next).Readmit
+	if !plain.isChanged() && !mayBeDue {
+		return plain, nil
+	}
 	entries := reconcile.ForPlan(p.next.entries(), p.next.Memory)
 	t, err := h.replan(p.call, plain, entries)
-	if err != nil || !t.isChanged() && !p.mode(p.next).Readmit {
+	if err != nil || !t.isChanged() && !mayBeDue {
 		return t, err
 	}
 	if p.readLive() {
-		p.resource.Configured, p.resource.WriteOnly = h.Configured(t.config), p.resource.WriteOnly || h.IsWriteOnly(t.config)
 		asked := p.askAdmission(func() (map[string]any, error) { return h.renderConfiguration(p.call, p.object, t.prior, t.config) })
 		if len(asked) > 0 {
 			if t, err = h.replan(p.call, plain, slices.Concat(entries, asked)); err != nil {
 				return t, err
 			}
 		}
-		t = h.foresee(p, t)
+		t = h.foresee(p, t, isNewlySet)
 	}
 	if !t.base.RawEquals(t.prior) {
 		if p.next.Unfiltered, err = p.unfiltered(t.base, t.fromBase); err != nil {
@@ -88,8 +93,24 @@ func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
 	return t, p.keepNote(p.next)
 }
 
+// configure tells the resource its configuration, and reports whether that has begun to set an injected attribute.
+func (h typedHandler) configure(p *planning, config cty.Value) (isNewlySet bool) {
+	entries := p.next.entries()
+	if p.resource.Configured = h.Configured(config); len(p.resource.NewlySet(entries)) == 0 {
+		return false
+	}
+	for _, validation := range p.filter.validations.latestFirst(p.typeName) {
+		written, err := validation.Value(wire.ValidateConfig, p.schema.Type)
+		if err == nil && h.Subject(written) == h.Subject(config) {
+			p.resource.Configured = h.Configured(written)
+			break
+		}
+	}
+	return len(p.resource.NewlySet(entries)) > 0
+}
+
 // foresee returns the plan with any update that is due for another reason than a diff.
-func (h typedHandler) foresee(p *planning, t typedPlan) typedPlan {
+func (h typedHandler) foresee(p *planning, t typedPlan, isNewlySet bool) typedPlan {
 	complete := func(u reconcile.Update) reconcile.Update {
 		u.Render = h.renderer(p.call, p.object, t.base, typed.KnownOrPrior(t.fromBase, t.base, t.config), t.config)
 		return u
@@ -104,7 +125,7 @@ func (h typedHandler) foresee(p *planning, t typedPlan) typedPlan {
 		}
 		return p.resource.Drifts(p.live, earlier, delta.Diff(h.Object(t.planned), h.Object(t.prior)))
 	}
-	if p.foresee(t.isChanged(), complete, drifts) && !t.isChanged() {
+	if p.foresee(t.isChanged() || isNewlySet, complete, drifts) && !t.isChanged() {
 		t.planned = withUnknownCounters(t.planned)
 	}
 	return t

@@ -2,6 +2,7 @@ package resources
 
 import (
 	"errors"
+	"maps"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
@@ -15,7 +16,8 @@ import (
 func (h typedHandler) render(c *call, o *object, state, config cty.Value) (map[string]any, error) {
 	// That resource creates nothing, and has only attributes that the mapping spells exactly.
 	if c.typeName == "kubernetes_default_service_account" || c.typeName == "kubernetes_default_service_account_v1" {
-		object := h.Object(state)
+		object := map[string]any{}
+		maps.Copy(object, h.Object(cty.UnknownAsNull(state)))
 		object["apiVersion"], object["kind"] = o.subject.APIVersion, o.subject.Kind
 		return object, nil
 	}

@@ -15,6 +15,14 @@ const (
 	ReadDataSource = "ReadDataSource"
 )
 
+// The call that validates a resource's configuration, in versions 5 and 6, and the field that holds that.
+const (
+	Validate5 = "ValidateResourceTypeConfig"
+	Validate6 = "ValidateResourceConfig"
+
+	ValidateConfig Field = 2
+)
+
 // TypeName is the first field of each of those calls' requests.
 const TypeName Field = 1
 
