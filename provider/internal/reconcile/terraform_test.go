@@ -25,8 +25,8 @@ type terraform struct {
 	noDryRuns, readmit, force bool
 }
 
-func newTerraform(style reconcile.Style, webhooks ...webhook) *terraform {
-	tf := &terraform{style: style, cluster: &cluster{manager: reconcile.ApplyManager, webhooks: webhooks, isRecorded: true}}
+func newTerraform(style reconcile.Style) *terraform {
+	tf := &terraform{style: style, cluster: &cluster{manager: reconcile.ApplyManager, isRecorded: true}}
 	if style == reconcile.Typed {
 		tf.manager = reconcile.TypedManager
 	}
