@@ -4,6 +4,7 @@ package production
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -54,12 +55,16 @@ func TestAClientHidesNothingByWritingARecord(t *testing.T) {
 	t.Run("under Terraform's name, with the edit disowned", func(t *testing.T) {
 		stored := owner.create(t, configMap("disowned"))
 		for i, managedFields := range [][]any{{fields{}}, stored.Object["metadata"].(fields)["managedFields"].([]any), nil} {
-			patch := forgery(t, stored, string(record.MarkRelay))
-			patch["metadata"].(fields)["managedFields"] = managedFields
-			patch["data"] = fields{"setting": strings.Repeat("b", i+1)}
-			text := try(json.Marshal(patch)).or(t)
-			edited := try(forger.Patch(t.Context(), "disowned", types.MergePatchType, text, metav1.PatchOptions{FieldManager: "HashiCorp"})).or(t)
-			want(t, "entries", entriesOf(edited), injectedEntries)
+			// With the relay's mark, the entries that the forgery lacks are dropped.
+			for mark, entries := range map[record.Mark]string{"": injectedEntries, record.MarkRelay: ""} {
+				stored := owner.create(t, configMap(fmt.Sprintf("disowned-%d-%d", i, len(mark))))
+				patch := forgery(t, stored, string(mark))
+				patch["metadata"].(fields)["managedFields"] = managedFields
+				patch["data"] = fields{"setting": "edited"}
+				text := try(json.Marshal(patch)).or(t)
+				edited := try(forger.Patch(t.Context(), stored.GetName(), types.MergePatchType, text, metav1.PatchOptions{FieldManager: "HashiCorp"})).or(t)
+				want(t, "entries", entriesOf(edited), entries)
+			}
 		}
 	})
 	t.Run("by deleting, damaging or replaying it", func(t *testing.T) {
