@@ -23,7 +23,7 @@ spec:
         app.kubernetes.io/name: hooktrail
         app.kubernetes.io/version: v0.1.0
       annotations:
-        checksum/policy: "984bd6489432ed62d3e2d2baf16bd48c017f1545bef57a14c68337e43d2a8cf6"
+        checksum/policy: "cec2ee72d3ce3c8af2a0f84f44b025c155b2b217bf709c37d452ce36629ad24d"
     spec:
       serviceAccountName: hooktrail
       automountServiceAccountToken: false

@@ -17,6 +17,7 @@ helm=4.2.0
 provider_3=3.1.0
 provider_2=2.38.0
 kubectl_provider=2.1.3
+helm_provider=3.1.2
 golangci_lint=2.12.2
 actionlint=1.7.12
 
@@ -68,7 +69,8 @@ conda_prefix() {
 cluster_from_conda() {
   conda_prefix cluster "kubernetes-server=$kubernetes" "kubernetes-client=$kubernetes" "etcd=$etcd" \
     "terraform=$terraform" "opentofu=$opentofu" "kubernetes-helm=$helm" \
-    "terraform-provider-kubernetes=$provider_3" "terraform-provider-kubectl=$kubectl_provider"
+    "terraform-provider-kubernetes=$provider_3" "terraform-provider-kubectl=$kubectl_provider" \
+    "terraform-provider-helm=$helm_provider"
   conda_prefix provider-2 --no-deps "terraform-provider-kubernetes=$provider_2"
   link "$tools/conda/cluster/bin" etcd kube-apiserver kube-controller-manager kubectl helm terraform tofu
 
@@ -77,6 +79,7 @@ cluster_from_conda() {
   mirror 2 kubernetes "$provider_2" "$tools/conda/provider-2/$plugins/kubernetes/$provider_2"/*
   for major in 2 3; do
     mirror "$major" kubectl "$kubectl_provider" "$tools/conda/cluster/$plugins/kubectl/$kubectl_provider"/*
+    mirror "$major" helm "$helm_provider" "$tools/conda/cluster/$plugins/helm/$helm_provider"/*
   done
 }
 
@@ -108,6 +111,10 @@ cluster_from_envtest() {
   folder=$(download_provider alekc/kubectl "$kubectl_provider")
   for major in 2 3; do
     mirror "$major" kubectl "$kubectl_provider" "$folder"
+  done
+  folder=$(download_provider hashicorp/helm "$helm_provider")
+  for major in 2 3; do
+    mirror "$major" helm "$helm_provider" "$folder"
   done
 }
 
@@ -141,7 +148,7 @@ esac
 
 for group in "${@:-cluster}"; do
   case $group in
-    cluster) pins="$kubernetes $envtest_kubernetes $etcd $terraform $opentofu $helm $provider_3 $provider_2 $kubectl_provider" ;;
+    cluster) pins="$kubernetes $envtest_kubernetes $etcd $terraform $opentofu $helm $provider_3 $provider_2 $kubectl_provider $helm_provider" ;;
     lint) pins="$golangci_lint $actionlint" ;;
     *) fail "unknown group '$group'; want cluster or lint" ;;
   esac

@@ -18,14 +18,17 @@ const Annotation = "hooktrail.admission.kubernetes.io/record"
 const Version = 1
 
 // Mark tells the recorder what a write is for. A client puts it in
-// metadata.selfLink, which reaches admission but is neither stored nor owned,
-// so that a mark leaves no trace on a cluster that has no recorder.
+// metadata.selfLink, which reaches admission but has no owner and is wiped by
+// storage, so that a mark leaves no trace on a cluster that has no recorder.
 type Mark string
 
 const (
 	// MarkRelay says that the writer is Terraform, honours records and means every
 	// value as it is. If it submits a valid record, stored entries that this lacks are dropped.
 	MarkRelay Mark = "hooktrail/relay"
+	// MarkUnrecorded is [MarkRelay] for a write that must leave the stored record as it is. The API
+	// server wipes a creation's selfLink before admission, so that submits a record with no entries instead.
+	MarkUnrecorded Mark = "hooktrail/unrecorded"
 	// MarkForget asks to keep only the entries that the submitted record has.
 	MarkForget Mark = "hooktrail/forget"
 	// MarkAdopt asks to add the submitted record's entries. It needs authorisation.

@@ -27,7 +27,7 @@ var (
 	relay      = recorder.Write{User: "deployer", FieldManager: "Terraform", Mark: record.MarkRelay}
 	plainApply = recorder.Write{User: "deployer", FieldManager: "Terraform"}
 	person     = recorder.Write{User: "person", FieldManager: "kubectl-edit"}
-	controller = recorder.Write{User: "system:serviceaccount:kube-system:operator", FieldManager: "operator"}
+	controller = recorder.Write{User: "system:serviceaccount:kube-system:deployment-controller", FieldManager: "operator"}
 )
 
 // write passes one write through a recorder and returns the object that would be stored.
@@ -116,12 +116,14 @@ func recordOf(t failer, object map[string]any) record.Record {
 	return r
 }
 
-// summary lists an object's entries, one "op path by/how" each.
+// summary lists an object's entries that are not stale, one "op path by/how" each.
 func summary(t failer, object map[string]any) string {
 	t.Helper()
 	var lines []string
-	for _, e := range recordOf(t, object).Entries {
-		lines = append(lines, e.ID()+" "+string(e.By)+"/"+string(e.Evidence))
+	for _, f := range recordOf(t, object).Check(object, nil) {
+		if f.State != record.Differs {
+			lines = append(lines, f.ID()+" "+string(f.By)+"/"+string(f.Evidence))
+		}
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "; ")

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/record"
 )
 
 // Policy says who Terraform is and whose changes are recorded.
 type Policy struct {
-	// Managers are the field managers under which Terraform writes.
+	// Managers are the field managers under which Terraform writes, and so those whose objects
+	// are recorded. A * stands for any text. A kubernetes_manifest's own must be given exactly.
 	Managers []string `json:"managers"`
 	// Controllers are the writers whose changes are hidden.
 	Controllers []Rule `json:"controllers"`
@@ -25,7 +27,10 @@ type Policy struct {
 // stands for any text.
 type Rule struct {
 	Name  string   `json:"name"`
-	Users []string `json:"users"`
+	Users []string `json:"users,omitempty"`
+	// FieldManagers stand in for users on webhook configurations, for which no webhook
+	// is called. `hooktrail run` applies such a rule, which needs paths.
+	FieldManagers []string `json:"fieldManagers,omitempty"`
 	// Kinds are written as Kind or Kind.group. None means all.
 	Kinds []string `json:"kinds,omitempty"`
 	// Paths are [record.Pattern]s under which any change is hidden. With none,
@@ -44,31 +49,6 @@ type Adopters struct {
 	Groups []string `json:"groups,omitempty"`
 }
 
-// DefaultPolicy returns the policy that applies when none is configured. Each
-// service account is tied to its usual namespace, because anybody who can make
-// an account of that name elsewhere could otherwise hide changes.
-func DefaultPolicy() Policy {
-	const account = "system:serviceaccount:"
-	return Policy{
-		Managers: []string{"Terraform", "HashiCorp"},
-		Controllers: []Rule{
-			{Name: "kubernetes", Users: []string{account + "kube-system:*", "system:kube-controller-manager", "system:kube-scheduler"}},
-			{Name: "olm", Users: []string{
-				account + "olm:olm-operator-serviceaccount",
-				account + "openshift-operator-lifecycle-manager:olm-operator-serviceaccount",
-			}},
-			{Name: "rancher", Users: []string{account + "cattle-system:rancher", account + "cattle-system:cattle"}},
-			{Name: "openshift", Users: []string{
-				account + "openshift-infra:*",
-				account + "openshift-controller-manager:openshift-controller-manager-sa",
-				account + "openshift-service-ca:service-ca",
-			}},
-			{Name: "cert-manager", Users: []string{account + "cert-manager:cert-manager", account + "cert-manager:cert-manager-cainjector"}},
-			{Name: "reloader", Users: []string{account + "reloader:reloader", account + "reloader:reloader-reloader", account + "default:reloader-reloader"}},
-		},
-	}
-}
-
 // rule is a Rule with its paths parsed.
 type rule struct {
 	Rule
@@ -81,10 +61,12 @@ func compileRules(policy Policy) ([]rule, error) {
 	}
 	rules := make([]rule, len(policy.Controllers))
 	for i, r := range policy.Controllers {
-		if len(r.Users) == 0 {
+		switch rules[i].Rule = r; {
+		case len(r.Users)+len(r.FieldManagers) == 0:
 			return nil, fmt.Errorf("controller rule %q names no users", r.Name)
+		case len(r.FieldManagers) > 0 && (len(r.Paths) == 0 || !controllers.CoversWebhookConfigurations(r.Kinds)):
+			return nil, fmt.Errorf("controller rule %q has fieldManagers, which count only on webhook configurations, and under paths", r.Name)
 		}
-		rules[i].Rule = r
 		for _, text := range r.Paths {
 			pattern, err := record.ParsePattern(text)
 			if err != nil {
@@ -100,11 +82,7 @@ func (r rule) names(user string) bool {
 	return slices.ContainsFunc(r.Users, func(pattern string) bool { return record.Glob(pattern, user) })
 }
 
-func (r rule) coversKind(object record.Subject) bool {
-	return len(r.Kinds) == 0 || slices.ContainsFunc(r.Kinds, func(pattern string) bool {
-		return record.Glob(pattern, object.Kind) || record.Glob(pattern, object.Kind+"."+object.Group())
-	})
-}
+func (r rule) coversKind(object record.Subject) bool { return controllers.CoversKind(r.Kinds, object) }
 
 func (r rule) coversPath(path record.Path) bool {
 	return slices.ContainsFunc(r.paths, func(pattern record.Pattern) bool { return pattern.Matches(path) })

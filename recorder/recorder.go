@@ -44,6 +44,8 @@ type Write struct {
 	Admitted map[string]any
 	// Size is the length of Admitted as JSON.
 	Size int
+	// ReviewSize is the length of the whole admission review, or 0 if that is not known.
+	ReviewSize int
 
 	User   string
 	Groups []string
@@ -60,6 +62,8 @@ type Write struct {
 	Key []byte
 }
 
+func (w Write) isRelays() bool { return w.Mark == record.MarkRelay || w.Mark == record.MarkUnrecorded }
+
 // Result says what to store and what to report.
 type Result struct {
 	// Annotation is the value that the record annotation must have, or "" if it must be absent.
@@ -70,9 +74,12 @@ type Result struct {
 	Omitted int
 	// Withheld is true if the record was left as it is for plain Terraform's sake.
 	Withheld bool
-	// RelayChanged is true if the write is an update with [record.MarkRelay] that changes
-	// something that a record can describe.
-	RelayChanged bool
+	// ByTerraform is true if the write is by one of the policy's managers.
+	ByTerraform bool
+	// Changed is true if the write creates the object, or changes something that a record can describe.
+	Changed bool
+	// KeptCopy is true if Annotation is the record of another object, which means nothing here.
+	KeptCopy bool
 	// Refused is true if the writer asked to adopt entries and may not.
 	Refused bool
 	// Damaged says why the stored record was not carried over, if it was unreadable.
@@ -103,8 +110,9 @@ func (r *Recorder) Record(w Write) (Result, error) {
 	}
 	result.Damaged = err
 	who := r.identify(w, stored.Manager)
-	if isCopy(w.Admitted, subject) && stored.Version == 0 && !who.isTerraform {
-		// Removing it would only make the controller that copied it write again.
+	old, admitted := Snapshot(w.Old, w.Key), Snapshot(w.Admitted, w.Key)
+	result.ByTerraform, result.Changed = who.isTerraform, w.Old == nil || !delta.Equal(old, admitted)
+	if result.KeptCopy = who.keepsCopy(w, subject, stored.Version != 0); result.KeptCopy {
 		result.Annotation = record.Text(w.Admitted)
 		return result, nil
 	}
@@ -128,12 +136,15 @@ func (r *Recorder) Record(w Write) (Result, error) {
 			stored.Entries = slices.Concat(stored.Entries, adopted(w, next.Object))
 		}
 	}
-	old, admitted := Snapshot(w.Old, w.Key), Snapshot(w.Admitted, w.Key)
 	next.Entries, result.Injected = r.runStages(w, who, next.Object, stored.Entries, old, admitted)
-	result.RelayChanged = w.Mark == record.MarkRelay && w.Old != nil && !delta.Equal(old, admitted)
 
 	adopting := w.Mark == record.MarkAdopt && !result.Refused
-	storage := r.storage(w, who, subject, stored.Version != 0 || adopting)
+	storage := r.storage(w, who, subject, stored.Version != 0 || adopting || overwritesAnnotation(result.Injected))
+	// A validator may let this writer change nothing in metadata but its own keys.
+	if storage == storeNew && !who.isTerraform && w.Mark == "" && stored.Version != 0 && onlyPrunes(stored.Entries, next.Entries, w.Admitted) {
+		result.Annotation = keepIfRoom(record.Text(w.Old), w)
+		return result, nil
+	}
 	if storage == storeOld && losesSeal(stored.Entries, next.Entries) {
 		storage = storeNew
 	}
@@ -152,14 +163,4 @@ func (r *Recorder) Record(w Write) (Result, error) {
 		return result, err
 	}
 	return result, nil
-}
-
-// isCopy reports whether the object carries the record of another kind of object.
-func isCopy(object map[string]any, subject record.Subject) bool {
-	text := record.Text(object)
-	if text == "" {
-		return false
-	}
-	r, err := record.Decode(text)
-	return err == nil && r.Object.Kind != subject.Kind
 }

@@ -65,6 +65,8 @@ func TestWhoChangedItDecides(t *testing.T) {
 		"a controller's label":       {controller, addLabel, []string{labelEntry, "added metadata.labels.new controller/observed"}},
 		"kubectl as a controller":    {as(controller.User, "kubectl-label"), addLabel, []string{labelEntry}},
 		"Helm as a controller":       {as(controller.User, "helm"), addLabel, []string{labelEntry}},
+		"Flux's Helm controller":     {as(controller.User, "helm-controller"), addLabel, []string{labelEntry, "added metadata.labels.new controller/observed"}},
+		"Argo CD in kube-system":     {as("system:serviceaccount:kube-system:argocd-manager", "x"), addLabel, []string{labelEntry}},
 		"a namesake elsewhere":       {as("system:serviceaccount:shop:cert-manager", "x"), addLabel, []string{labelEntry}},
 		"over Terraform's label":     {controller, "{metadata: {labels: {team: x}}}", []string{labelEntry}},
 		"over a webhook's label":     {controller, "{metadata: {labels: {injected: x}}}", nil},
@@ -128,7 +130,10 @@ func TestOnlyMetadataCountsInAStatusWrite(t *testing.T) {
 	status := controller
 	status.Subresource = "status"
 	next := patched(t, old, "{metadata: {annotations: {seen: 'yes'}}, spec: null}")
-	want(t, store(t, status, old, next, next),
+	// The API server takes all but the metadata from the old object.
+	stored := store(t, status, old, next, next)
+	stored["spec"] = old["spec"]
+	want(t, stored,
 		"added metadata.annotations.seen controller/observed", "added spec.template.spec.containers[name=proxy] webhook/observed")
 }
 

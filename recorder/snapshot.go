@@ -35,11 +35,12 @@ func Snapshot(object map[string]any, key []byte) map[string]any {
 	delete(annotations, revisionAnnotation)
 
 	if record.SubjectOf(object).IsSecret() {
-		for _, field := range []any{snapshot["data"], snapshot["stringData"], annotations} {
-			values, _ := field.(map[string]any)
+		for field, secrets := range map[string]any{"data": snapshot["data"], "stringData": snapshot["stringData"], "annotations": annotations} {
+			values, _ := secrets.(map[string]any)
 			for name, value := range values {
 				text, _ := record.ScalarText(value)
-				values[name] = keyedDigest(key, "snapshot "+text)
+				// Equal values get different digests, or the length of a compressed snapshot would give them away.
+				values[name] = keyedDigest(key, field+" "+name+" "+text)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -47,7 +48,7 @@ func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored
 	case !who.isTerraform:
 		root, _ = track(r.otherWriter(w, who, subject, old, sent), old, sent)
 	case len(stored) > 0:
-		root, _ = track(terraform{lossy: !who.applies && w.Mark != record.MarkRelay, old: old, root: root}, old, sent)
+		root, _ = track(terraform{lossy: who.manager == fieldmanager.Typed && !who.applies && !w.isRelays(), old: old, root: root}, old, sent)
 	}
 	if who.inManagedFields {
 		root, _ = track(admission{evidence: record.Inferred}, sent, submitted)

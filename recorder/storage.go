@@ -2,8 +2,9 @@ package recorder
 
 import (
 	"slices"
-	"sort"
 
+	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -25,25 +26,58 @@ const (
 // record must neither appear beside configured annotations nor change during
 // an update.
 func (r *Recorder) storage(w Write, who writer, subject record.Subject, hasRecord bool) storage {
+	// A writer that takes Terraform's last field takes its entry in managedFields with it.
+	isTerraforms := func(m ownership.Manager) bool { return r.isTerraform(who, m.Name) && m.Subresource == "" }
 	switch {
-	case subject.Group() == "admissionregistration.k8s.io":
+	case subject.Group() == controllers.AdmissionGroup:
 		// The provider's resource for admission policies puts every annotation into state.
 		return storeNothing
-	case !hasRecord && len(who.terraform) == 0 && !who.isTerraform:
+	case !hasRecord && len(who.terraform) == 0 && !who.isTerraform && !slices.ContainsFunc(who.before, isTerraforms):
 		return storeNothing
+	case w.Mark == record.MarkUnrecorded:
+		return storeOld
 	case r.policy.RecordPlainApplies || w.Mark == record.MarkRelay:
 		return storeNew
 	}
-	typed := slices.ContainsFunc(who.terraform, func(m ownership.Manager) bool { return !m.Applied })
-	plansAnnotations := !typed && slices.ContainsFunc(who.terraform, lacksRecordKey)
+	provider := slices.DeleteFunc(slices.Clone(who.terraform), func(m ownership.Manager) bool { return !r.isKubernetesProvider(who, m.Name) })
+	typed := slices.ContainsFunc(provider, func(m ownership.Manager) bool { return !m.Applied })
+	plansAnnotations := !typed && slices.ContainsFunc(provider, lacksRecordKey)
+	applies := who.applies && r.isKubernetesProvider(who, who.manager)
 	switch {
-	case plansAnnotations && (who.applies || !hasRecord):
+	case plansAnnotations && (applies || !hasRecord):
 		return storeNothing
-	case who.applies && w.Old != nil && (!typed || slices.ContainsFunc(who.terraform, hasRecordKey)):
+	case applies && w.Old != nil && (!typed || slices.ContainsFunc(provider, hasRecordKey)):
 		// On a typed resource's object, an apply that does not send the record back is one of kubernetes_labels or its kin.
 		return storeOld
 	}
 	return storeNew
+}
+
+// overwritesAnnotation reports whether a controller has changed an annotation that somebody set. If a manifest
+// compares annotations, it then has a diff anyway, and kubernetes_annotations needs the record for its rule.
+func overwritesAnnotation(injected []record.Entry) bool {
+	return slices.ContainsFunc(injected, func(e record.Entry) bool {
+		return e.By == record.Controller && e.Op != record.Added && delta.HasPrefix(e.Path, record.FieldPath("metadata", "annotations"))
+	})
+}
+
+// onlyPrunes reports whether the next entries are the stored ones, less some that no reader would find to hold.
+func onlyPrunes(stored, next []record.Entry, object map[string]any) bool {
+	kept := make(map[string]record.Entry, len(next))
+	for _, e := range next {
+		kept[e.ID()] = e
+	}
+	r := record.Record{Entries: stored}
+	exact, typed := r.Check(object, nil), r.Check(object, func([]string) bool { return true })
+	for i, was := range stored {
+		is, stays := kept[was.ID()]
+		delete(kept, was.ID())
+		if stays && (is.Digest != was.Digest || is.Seal != was.Seal || is.Was != was.Was || is.By != was.By) ||
+			!stays && (exact[i].State != record.Differs || typed[i].State != record.Differs) {
+			return false
+		}
+	}
+	return len(kept) == 0
 }
 
 // losesSeal reports whether an entry for a Secret's data is gone. Readers cannot check
@@ -76,61 +110,4 @@ func (who writer) recordKeyOwner(w Write) int {
 		}
 	}
 	return record.NoIndex
-}
-
-const (
-	// annotationsLimit is the API server's limit on all keys and values together.
-	annotationsLimit = 256 << 10
-	// objectLimit is etcd's default limit on one request.
-	objectLimit = 1536 << 10
-	// headroom is left for what is added after admission, such as the annotations
-	// that the Deployment controller puts beside those it copies.
-	headroom = 2 << 10
-)
-
-// room returns how long a record the admitted object can take.
-func room(w Write) int {
-	metadata, _ := w.Admitted["metadata"].(map[string]any)
-	annotations, _ := metadata["annotations"].(map[string]any)
-	used := len(record.Annotation)
-	for key, value := range annotations {
-		if text, _ := value.(string); key != record.Annotation {
-			used += len(key) + len(text)
-		}
-	}
-	// Half of the object's room is held back, because JSON escapes the record's quotes.
-	inObject := (objectLimit - headroom - w.Size + len(record.Text(w.Admitted))) / 2
-	return min(record.MaxSize, annotationsLimit-headroom-used, inObject)
-}
-
-func keepIfRoom(text string, w Write) string {
-	if len(text) > room(w) {
-		return ""
-	}
-	return text
-}
-
-// encodeWithin returns as much of the record as fits, and how many entries do
-// not. It returns no text for a record that says nothing or cannot fit at all.
-func encodeWithin(r record.Record, limit int) (text string, omitted int, err error) {
-	all, omittedBefore := r.Entries, r.Omitted
-	if len(all) == 0 && r.Manager == "" && omittedBefore == 0 {
-		return "", 0, nil
-	}
-	encodeFirst := func(count int) bool {
-		r.Entries, r.Omitted = all[:count], max(omittedBefore, len(all)-count)
-		text, err = record.Encode(r)
-		return len(text) <= limit
-	}
-	const shortestEntry = 50
-	most := min(len(all), max(limit, 0)/shortestEntry)
-	if most == len(all) && encodeFirst(most) {
-		return text, 0, err
-	}
-	count := sort.Search(most+1, func(count int) bool { return !encodeFirst(count) }) - 1
-	if count < 0 {
-		return "", len(all), err
-	}
-	encodeFirst(count)
-	return text, len(all) - count, err
 }

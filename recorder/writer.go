@@ -3,15 +3,20 @@ package recorder
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 // writer is what can be known about who made a write.
 type writer struct {
+	// isTerraform is true for any of the policy's managers, whichever provider or tool that is.
 	isTerraform bool
+	// manager is the field manager of Terraform's write.
+	manager string
 	// applies is true if Terraform used server-side apply.
 	applies bool
 	// inManagedFields is true if managedFields provably reflects this write of Terraform's.
@@ -24,11 +29,17 @@ type writer struct {
 	terraform []ownership.Manager
 }
 
+// IsTerraforms reports whether a write is by one of the policy's managers. It needs only the objects, the field manager and the mark.
+func (r *Recorder) IsTerraforms(w Write) bool {
+	stored, _ := record.DecodeFor(record.SubjectOf(w.Admitted), record.Text(w.Old))
+	return r.identify(w, stored.Manager).isTerraform
+}
+
 func (r *Recorder) identify(w Write, unlistedManager string) writer {
 	who := writer{all: ownership.Managers(w.Admitted), before: ownership.Managers(w.Old), unlistedManager: unlistedManager}
 	appliedByWriter := func(m ownership.Manager) bool { return m.Name == w.FieldManager && m.Applied }
 	switch {
-	case w.Mark != record.MarkRelay:
+	case !w.isRelays():
 	case !slices.Contains(r.policy.Managers, w.FieldManager):
 		who.unlistedManager = w.FieldManager
 	case slices.ContainsFunc(who.all, appliedByWriter):
@@ -44,25 +55,50 @@ func (r *Recorder) identify(w Write, unlistedManager string) writer {
 	if w.Subresource != "" || w.FieldManager != "" && !r.isTerraform(who, w.FieldManager) {
 		return who
 	}
-
-	// A typed resource names no manager in a request of its own, so that shows only in managedFields.
-	var own []ownership.Manager
-	for _, m := range who.terraform {
-		if m.Name == w.FieldManager || w.FieldManager == "" && !m.Applied {
-			own = append(own, m)
-			who.inManagedFields = who.inManagedFields || wasUpdated(m, who.before, w.Mark == record.MarkRelay && w.FieldManager != "")
-		}
-	}
-	who.applies = w.FieldManager != "" && (len(own) == 0 || slices.ContainsFunc(own, func(m ownership.Manager) bool { return m.Applied }))
-	who.isTerraform = w.FieldManager != "" || who.inManagedFields
-	if !who.isTerraform && w.Snapshot != nil && w.Old != nil && len(own) > 0 {
-		who.isTerraform = ownsAChange(Snapshot(w.Old, w.Key), w.Snapshot, ownership.ClaimOf(own...))
+	manager, applies, inManagedFields := who.managerOf(w)
+	// To a resource of hashicorp/kubernetes, the changes of another provider are drift like anybody's.
+	isProviders := func(m ownership.Manager) bool { return r.isKubernetesProvider(who, m.Name) }
+	if manager != "" && (r.isKubernetesProvider(who, manager) || !slices.ContainsFunc(slices.Concat(who.all, who.before), isProviders)) {
+		who.isTerraform, who.manager, who.applies, who.inManagedFields = true, manager, applies, inManagedFields
 	}
 	return who
 }
 
+// managerOf returns which of Terraform's managers made the write, or "". A typed
+// resource names none in a request of its own, so that shows only in managedFields.
+func (who writer) managerOf(w Write) (manager string, applies, inManagedFields bool) {
+	candidates := slices.DeleteFunc(slices.Clone(who.terraform), func(m ownership.Manager) bool {
+		return m.Name != w.FieldManager && (w.FieldManager != "" || m.Applied)
+	})
+	updated := slices.IndexFunc(candidates, func(m ownership.Manager) bool { return wasUpdated(m, who.before, w.isRelays() && w.FieldManager != "") })
+	switch {
+	case w.FieldManager != "":
+		return w.FieldManager, len(candidates) == 0 || slices.ContainsFunc(candidates, func(m ownership.Manager) bool { return m.Applied }), updated >= 0
+	case updated >= 0:
+		return candidates[updated].Name, false, true
+	case w.Snapshot != nil && w.Old != nil && len(candidates) > 0:
+		old := Snapshot(w.Old, w.Key)
+		if i := slices.IndexFunc(candidates, func(m ownership.Manager) bool { return ownsAChange(old, w.Snapshot, ownership.ClaimOf(m)) }); i >= 0 {
+			return candidates[i].Name, false, false
+		}
+	}
+	return "", false, false
+}
+
 func (r *Recorder) isTerraform(who writer, manager string) bool {
-	return manager != "" && (manager == who.unlistedManager || slices.Contains(r.policy.Managers, manager))
+	return manager != "" && manager == who.unlistedManager || fieldmanager.Matches(r.policy.Managers, manager)
+}
+
+// isKubernetesProvider reports whether a manager of Terraform's may be a resource of hashicorp/kubernetes,
+// whose quirks the recorder must allow for. A resource can choose its manager, so each that is listed by its exact name may.
+func (r *Recorder) isKubernetesProvider(who writer, manager string) bool {
+	switch {
+	case !r.isTerraform(who, manager):
+		return false
+	case manager == who.unlistedManager, manager == fieldmanager.Typed, strings.HasPrefix(manager, fieldmanager.Apply):
+		return true
+	}
+	return slices.Contains(r.policy.Managers, manager) && !ownership.IsHandTool(manager) && !record.Glob(fieldmanager.Helm, manager)
 }
 
 // wasUpdated reports whether this write made the entry, moved its time or gave it

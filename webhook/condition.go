@@ -3,16 +3,22 @@ package webhook
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/recorder"
 )
 
+// reinvokeCondition selects the few writes for which the record hook has asked to be called again.
+const reinvokeCondition = "has(object.metadata.selfLink) && object.metadata.selfLink.startsWith('" + reinvokePrefix + "')"
+
 // matchCondition returns the CEL expression that keeps other writes away from both hooks. It is a single one
 // because the API server evaluates all conditions, while an expression stops early. The chart has a copy.
 func matchCondition(policy recorder.Policy) string {
-	managers := celList(policy.Managers)
+	isTerraform := func(manager string) string {
+		return fmt.Sprintf("%s.matches(%s)", manager, celText(globsAsRegexp(policy.Managers)))
+	}
 	// A record about this object spells its kind out, or else escapes it. Copies on other kinds cause no call.
 	hasRecord := func(object string) string {
 		text := fmt.Sprintf("%s.metadata.annotations['%s']", object, record.Annotation)
@@ -25,9 +31,9 @@ func matchCondition(policy recorder.Policy) string {
 	concernsUs := []string{
 		fmt.Sprintf("has(object.metadata.selfLink) && object.metadata.selfLink.startsWith('%s')", markPrefix),
 		hasRecord("object"),
-		"has(request.options.fieldManager) && request.options.fieldManager in " + managers,
-		hasManager("object", "m.manager in "+managers),
-		fmt.Sprintf("oldObject != null && (%s || %s)", hasRecord("oldObject"), hasManager("oldObject", "m.manager in "+managers)),
+		"has(request.options.fieldManager) && " + isTerraform("request.options.fieldManager"),
+		hasManager("object", isTerraform("m.manager")),
+		fmt.Sprintf("oldObject != null && (%s || %s)", hasRecord("oldObject"), hasManager("oldObject", isTerraform("m.manager"))),
 	}
 
 	// The snapshot hook's own selfLink brings the record hook in, whatever other webhooks have undone since.
@@ -40,7 +46,7 @@ func matchCondition(policy recorder.Policy) string {
 		scalers = append(scalers, rule.ScaleManagers...)
 	}
 	if len(scalers) > 0 {
-		reachesMetadata = append(reachesMetadata, hasManager("object", "m.?subresource.orValue('') == 'scale' && m.manager in "+celList(scalers)))
+		reachesMetadata = append(reachesMetadata, hasManager("object", "m.?subresource.orValue('') == 'scale' && m.manager in "+celText(scalers)))
 	}
 
 	// The first two groups are reviews, which are never stored. The third never holds a record.
@@ -48,8 +54,17 @@ func matchCondition(policy recorder.Policy) string {
 		" && (%s) && (%s)", strings.Join(reachesMetadata, " || "), strings.Join(concernsUs, " || "))
 }
 
-// celList quotes texts. CEL reads every escape that JSON writes.
-func celList(texts []string) string {
-	list, _ := json.Marshal(texts) // Strings always encode.
-	return string(list)
+// globsAsRegexp returns the expression for the texts that match a pattern, in which * stands for any text.
+func globsAsRegexp(patterns []string) string {
+	choices := make([]string, len(patterns))
+	for i, pattern := range patterns {
+		choices[i] = strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
+	}
+	return "^(" + strings.Join(choices, "|") + ")$"
+}
+
+// celText quotes a text or a list of them. CEL reads every escape that JSON writes.
+func celText[T string | []string](value T) string {
+	text, _ := json.Marshal(value) // Strings always encode.
+	return string(text)
 }

@@ -13,18 +13,23 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/klauspost/compress/zstd"
 
+	"github.com/hooktrail/hooktrail/internal/bodylimit"
 	"github.com/hooktrail/hooktrail/record"
 )
 
 const (
-	// markPrefix starts every selfLink that is meant for the recorder.
-	markPrefix = "hooktrail/"
 	// snapshotPrefix names the envelope's format. To a replica of another format the snapshot is lost.
-	snapshotPrefix = markPrefix + "snapshot/1/"
+	snapshotPrefix = markPrefix + "snapshot/2/"
+	// reinvokePrefix takes its place to ask for the [reinvokeHook].
+	reinvokePrefix = markPrefix + "reinvoke/2/"
 
-	// maxSnapshot bounds the encrypted text, which every other webhook has to carry.
-	maxSnapshot = 256 << 10
+	// maxSealed bounds the selfLink. An audit log has each patch, so up to three of them beside the
+	// record, and by default drops an event that is over 100 KiB without its bodies.
+	maxSealed = 10 << 10
+	// maxPlain bounds an envelope before compression.
+	maxPlain = 256 << 10
 	// snapshotLife covers the longest admission (about half a minute) and the skew between two replicas' clocks.
 	snapshotLife = 2 * time.Minute
 
@@ -38,7 +43,13 @@ var (
 	errExpired    = errors.New("expired")
 )
 
-// envelope is what the snapshot hook tells the record hook.
+// These fail only on a bad option.
+var (
+	compressor, _   = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(2), zstd.WithWindowSize(maxPlain), zstd.WithEncoderCRC(false))
+	decompressor, _ = zstd.NewReader(nil, zstd.WithDecoderMaxMemory(2*maxPlain))
+)
+
+// envelope is what one call tells the later calls of the same write.
 type envelope struct {
 	TakenAt int64       `json:"at"`
 	Mark    record.Mark `json:"mark,omitempty"`
@@ -47,6 +58,10 @@ type envelope struct {
 	// SubmittedText is that record, if the write is marked and it is not the stored one.
 	// A webhook may replace all annotations, and a first round replaces the record.
 	SubmittedText string `json:"text,omitempty"`
+	// Snapshot is the submitted object. It is empty if the first call was lost.
+	Snapshot tree `json:"snapshot,omitzero"`
+	// FirstRound is set once the record hook has been called, and holds the [changedParts] that it saw.
+	FirstRound tree `json:"first,omitzero"`
 }
 
 // submittedRecord returns the record annotation that the client sent, or nil if the envelope cannot tell.
@@ -67,40 +82,62 @@ func binding(h *header, oldUID, oldVersion string) []byte {
 	}, h.DryRun)
 }
 
-// encrypt returns the selfLink that carries a snapshot.
-func encrypt(key, boundTo []byte, e envelope, snapshot map[string]any) (string, error) {
-	plain, err := json.Marshal(struct {
-		envelope
-		Snapshot map[string]any `json:"snapshot"`
-	}{e, snapshot}, lenient...)
-	if err != nil {
-		return "", errMalformed
+// roomIn returns how long a selfLink a review of this length can take. Half is left for what other webhooks add.
+func roomIn(reviewLength int) int { return min(maxSealed, bodylimit.Spare(reviewLength)/2) }
+
+// seal returns the envelope encrypted, and folded until it fits, to follow one of the prefixes. It returns "" if there is no room.
+func (e envelope) seal(key, boundTo []byte, room int) (string, error) {
+	const tries = 6
+	snapshot, firstRound := e.Snapshot.fields, e.FirstRound.fields
+	var trees *measured
+	for range tries {
+		plain, err := json.Marshal(e, lenient...)
+		if err != nil {
+			return "", errMalformed
+		}
+		budget := maxPlain / 2
+		if len(plain) <= maxPlain {
+			sealed, err := encrypt(key, boundTo, plain)
+			length := len(snapshotPrefix) + len(sealed)
+			if err != nil || length <= room {
+				return sealed, err
+			}
+			budget = len(plain) * room / length * 2 / 3
+		}
+		if trees == nil {
+			trees = measure([]any{snapshot, firstRound})
+		}
+		if trees.opened > budget {
+			break
+		}
+		folded, _ := trees.within(budget)
+		// An absent tree comes back as it went in, a nil map.
+		e.Snapshot.fields, e.FirstRound.fields, e.SubmittedText = asObject(asList(folded)[0]), asObject(asList(folded)[1]), ""
 	}
+	return "", nil
+}
+
+func encrypt(key, boundTo, plain []byte) (string, error) {
 	salt := make([]byte, saltSize)
 	rand.Read(salt)
 	aead, err := cipherFor(key, salt)
 	if err != nil {
 		return "", err
 	}
-	return snapshotPrefix + base64.RawURLEncoding.EncodeToString(aead.Seal(salt, nil, plain, boundTo)), nil
+	return base64.RawURLEncoding.EncodeToString(aead.Seal(salt, nil, compressor.EncodeAll(plain, nil), boundTo)), nil
 }
 
-// decrypted is a snapshot that is known to belong to the request.
-type decrypted struct {
-	envelope
-	Snapshot tree `json:"snapshot"`
-	key      []byte
-}
-
-// decrypt reads a selfLink with whichever key fits.
-func decrypt(keys [][]byte, boundTo []byte, selfLink string, now time.Time) (decrypted, error) {
-	text, found := strings.CutPrefix(selfLink, snapshotPrefix)
+// open reads a selfLink with whichever key fits, and returns that too.
+func open(keys [][]byte, boundTo []byte, selfLink string, now time.Time) (envelope, []byte, error) {
+	sealed, found := strings.CutPrefix(selfLink, snapshotPrefix)
 	if !found {
-		return decrypted{}, errAbsent
+		if sealed, found = strings.CutPrefix(selfLink, reinvokePrefix); !found {
+			return envelope{}, nil, errAbsent
+		}
 	}
-	encrypted, err := base64.RawURLEncoding.DecodeString(text)
-	if err != nil || len(encrypted) < saltSize || len(selfLink) > maxSnapshot {
-		return decrypted{}, errUnreadable
+	encrypted, err := base64.RawURLEncoding.DecodeString(sealed)
+	if err != nil || len(encrypted) < saltSize || len(selfLink) > maxSealed {
+		return envelope{}, nil, errUnreadable
 	}
 	for _, key := range keys {
 		aead, err := cipherFor(key, encrypted[:saltSize])
@@ -108,16 +145,19 @@ func decrypt(keys [][]byte, boundTo []byte, selfLink string, now time.Time) (dec
 			continue
 		}
 		plain, err := aead.Open(nil, nil, encrypted[saltSize:], boundTo)
-		o := decrypted{key: key}
-		if err != nil || json.Unmarshal(plain, &o, lenient...) != nil || o.Snapshot.fields == nil {
+		if err == nil {
+			plain, err = decompressor.DecodeAll(plain, nil)
+		}
+		var e envelope
+		if err != nil || json.Unmarshal(plain, &e, lenient...) != nil {
 			continue
 		}
-		if now.Sub(time.Unix(o.TakenAt, 0)).Abs() > snapshotLife {
-			return decrypted{}, errExpired
+		if now.Sub(time.Unix(e.TakenAt, 0)).Abs() > snapshotLife {
+			return envelope{}, nil, errExpired
 		}
-		return o, nil
+		return e, key, nil
 	}
-	return decrypted{}, errUnreadable
+	return envelope{}, nil, errUnreadable
 }
 
 // cipherFor derives a key for each snapshot, so that a shared key never reaches GCM's limit on messages.
@@ -131,13 +171,4 @@ func cipherFor(key, salt []byte) (cipher.AEAD, error) {
 		return nil, err
 	}
 	return cipher.NewGCMWithRandomNonce(block)
-}
-
-// plainMark returns the mark that a selfLink is, or "".
-func plainMark(selfLink string) record.Mark {
-	switch mark := record.Mark(selfLink); mark {
-	case record.MarkRelay, record.MarkForget, record.MarkAdopt:
-		return mark
-	}
-	return ""
 }

@@ -66,7 +66,9 @@ func TestLoadPolicy(t *testing.T) {
 	ownRule.Controllers = []recorder.Rule{{Users: []string{"u"}}}
 	noRules := recorder.Policy{Managers: []string{"m"}, Controllers: []recorder.Rule{}}
 	for text, wanted := range map[string]recorder.Policy{
-		"":                                       recorder.DefaultPolicy(),
+		"{}": recorder.DefaultPolicy(),
+		"# Ours.\n---\n---\ncontrollers: [{users: [u]}]\n...\n---\n# The end.\n": ownRule,
+		"\xff\xfe{\x00}\x00":                     recorder.DefaultPolicy(),
 		"\ufeffcontrollers:\r\n- users: [u]\r\n": ownRule,
 		"managers: [m]\ncontrollers: []":         noRules,
 	} {
@@ -75,6 +77,13 @@ func TestLoadPolicy(t *testing.T) {
 		}
 	}
 	for text, cause := range map[string]string{
+		"":                                      "holds no policy",
+		"---\n# managers: [m]\n":                "holds no policy",
+		"managers: [m]\n---\ncontrollers: []\n": "a second has content on line 3",
+		"managers: [m]\n---\n[":                 "line 3",
+		"managers: [m]\nmanagers: [n]":          `"managers" already set`,
+		"controllers: [{name: x, fieldManagers: [m]}]":                              "under paths",
+		"controllers: [{name: x, fieldManagers: [m], kinds: [Pod], paths: [spec]}]": "only on webhook configurations",
 		"manager: [m]":             `unknown field "manager"`,
 		"managers: []":             "no field manager",
 		"controllers: [{name: x}]": "names no users",

@@ -1,7 +1,6 @@
 package webhook
 
 import (
-	"encoding/base64"
 	"net/http"
 	"reflect"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/recorder"
 )
@@ -18,39 +18,67 @@ import (
 // FuzzOpen feeds the decoder a client's selfLink, and then the same bytes as if a replica had encrypted them.
 func FuzzOpen(f *testing.F) {
 	now, boundTo := time.Unix(100, 0), []byte("write")
-	foreign, err := encrypt(otherKey, boundTo, envelope{TakenAt: 100}, map[string]any{})
+	foreign, err := envelope{TakenAt: 100}.seal(otherKey, boundTo, maxSealed)
 	if err != nil {
 		f.Fatal(err)
 	}
 	for _, seed := range []string{
-		"", snapshotPrefix, snapshotPrefix + "AAAA", foreign, `{"at":100,"snapshot":null}`, `{"at":-9223372036854775808,"snapshot":{}}`,
-		`{"at":90,"mark":"hooktrail/relay","record":"r","snapshot":{"a":[9007199254740993,1.5,1e30,true,null,"\u0000x",{}]}}`,
+		"", snapshotPrefix, snapshotPrefix + "AAAA", reinvokePrefix + foreign, `{"at":100,"snapshot":null}`, `{"at":-9223372036854775808,"snapshot":{}}`,
+		`{"at":90,"mark":"hooktrail/relay","record":"r","first":{},"snapshot":{"a":[9007199254740993,1.5,1e30,true,null,"\u0000x",{}]}}`,
 	} {
 		f.Add(seed)
 	}
-	keys, salt := [][]byte{testKey}, make([]byte, saltSize)
-	aead, err := cipherFor(testKey, salt)
-	if err != nil {
-		f.Fatal(err)
-	}
+	keys := [][]byte{testKey}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := decrypt(keys, boundTo, text, now); err == nil {
+		if _, _, err := open(keys, boundTo, text, now); err == nil {
 			t.Fatal("a text that the key did not encrypt opens")
 		}
-		first, err := decrypt(keys, boundTo, snapshotPrefix+base64.RawURLEncoding.EncodeToString(aead.Seal(salt, nil, []byte(text), boundTo)), now)
-		if err != nil {
-			return
-		}
-		again, err := encrypt(testKey, boundTo, first.envelope, first.Snapshot.fields)
+		sealed, err := encrypt(testKey, boundTo, []byte(text))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if len(again) > maxSnapshot {
+		first, _, err := open(keys, boundTo, snapshotPrefix+sealed, now)
+		if err != nil || len(text) > maxSealed/8 {
 			return
 		}
-		second, err := decrypt(keys, boundTo, again, now)
-		if err != nil || second.envelope != first.envelope || record.Sum(second.Snapshot.fields) != record.Sum(first.Snapshot.fields) {
+		if sealed, err = first.seal(testKey, boundTo, maxSealed); err != nil {
+			t.Fatal(err)
+		}
+		second, _, err := open(keys, boundTo, snapshotPrefix+sealed, now)
+		summary := func(e envelope) string {
+			return record.Sum([]any{e.TakenAt, string(e.Mark), e.SubmittedRecord, e.SubmittedText, e.Snapshot.fields, e.FirstRound.fields, e.FirstRound.IsZero()})
+		}
+		if err != nil || summary(second) != summary(first) {
 			t.Fatalf("%+v came back as %+v, %v", first, second, err)
+		}
+	})
+}
+
+// FuzzSecondRound holds the taking out of repeats to its promise for any three versions of an object.
+func FuzzSecondRound(f *testing.F) {
+	for _, c := range repeatCases {
+		f.Add(c.submitted, c.first, c.second)
+	}
+	f.Fuzz(func(t *testing.T, submitted, first, second string) {
+		var versions [3]tree
+		for i, text := range []string{submitted, first, second} {
+			var strict map[string]any
+			if json.Unmarshal([]byte(text), &strict) != nil || json.Unmarshal([]byte(text), &versions[i]) != nil || strict == nil {
+				return
+			}
+		}
+		before := recorder.Snapshot(versions[0].fields, testKey)
+		once, patch := withoutRepeats(rounds{before, changedParts(before, recorder.Snapshot(versions[1].fields, testKey))}, versions[2].fields)
+		if len(patch) == 0 {
+			return
+		}
+		if delta.Equal(versions[1].fields, versions[2].fields) || delta.Equal(versions[0].fields, versions[1].fields) {
+			t.Fatalf("nothing was repeated, but the patch is %v", patch)
+		}
+		text, _ := json.Marshal(patch)
+		var patched tree
+		if err := json.Unmarshal([]byte(applyPatch(t, second, text)), &patched); err != nil || record.Sum(patched.fields) != record.Sum(once) {
+			t.Fatalf("the patch %s gives %v, and not %v", text, patched.fields, once)
 		}
 	})
 }
@@ -84,7 +112,7 @@ func FuzzRecordHook(f *testing.F) {
 		}
 		w := terraformWrite(submitted)
 		w.old, w.manager = old, []string{"HashiCorp", "Terraform", "", "kubectl"}[variant&3]
-		w.user = []string{"deployer", "system:serviceaccount:kube-system:c"}[variant>>2&1]
+		w.user = []string{"deployer", "system:serviceaccount:kube-system:job-controller"}[variant>>2&1]
 		w.subresource = []string{"", "status"}[variant>>3&1]
 		mark := []record.Mark{"", record.MarkRelay, record.MarkForget, record.MarkAdopt}[variant>>4&3]
 		w.object = applyPatch(t, submitted, []byte(`[{"op":"add","path":"/metadata/selfLink","value":"`+mark+`"}]`))
@@ -148,7 +176,7 @@ func checkAnyReview(t *testing.T, r replica, e *endpoint, body []byte) {
 		text != record.Text(strictObject(string(sent.Request.OldObject))) {
 		t.Fatalf("the new record %s is unreadable: %v", text, err)
 	}
-	if link := metadataText(after, "selfLink"); e == r.snapshot && link != "" && plainMark(link) == "" &&
+	if link := metadataText(after, "selfLink"); e == r.snapshot && foreign(link) == "" && link != "" && plainMark(link) == "" &&
 		link == metadataText(before, "selfLink") && r.calls(t, e.name, outcomeMalformed) == malformedBefore {
 		t.Fatalf("the client's selfLink %q passed", link)
 	}

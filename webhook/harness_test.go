@@ -23,7 +23,7 @@ var testKey, otherKey = []byte(strings.Repeat("k", shortestKey)), []byte(strings
 // replica is a server without its listeners.
 type replica struct {
 	*server
-	snapshot, record *endpoint
+	snapshot, record, reinvoke *endpoint
 }
 
 func newReplica(t testing.TB, keys ...[]byte) replica {
@@ -33,7 +33,29 @@ func newReplica(t testing.TB, keys ...[]byte) replica {
 		t.Fatal(err)
 	}
 	s.keyring.set(keys)
-	return replica{s, s.endpoints[0], s.endpoints[1]}
+	return replica{s, s.endpoints[0], s.endpoints[1], s.endpoints[2]}
+}
+
+func (r replica) observeOnly() {
+	r.snapshot.hook.(*snapshotHook).observeOnly, r.record.hook.(*recordHook).observeOnly = true, true
+}
+
+// admit takes a write through admission as the API server does, with one IfNeeded webhook between ours. It counts that webhook's calls.
+func (r replica) admit(t testing.TB, w write, webhook func(write) write) (_ write, calls int) {
+	t.Helper()
+	w = webhook(w.after(t, r.snapshot))
+	first := w.after(t, r.record)
+	nudged := first
+	if strings.HasPrefix(first.selfLink(t), reinvokePrefix) {
+		nudged = first.after(t, r.reinvoke)
+	}
+	if nudged.object == w.object {
+		return w, 1
+	}
+	if w = webhook(nudged); w.object != first.object {
+		w = w.after(t, r.record)
+	}
+	return w, 2
 }
 
 // write is a request as the API server sends it. The objects are JSON text, and old is empty on creation.

@@ -2,7 +2,7 @@ package webhook
 
 import (
 	"errors"
-	"time"
+	"slices"
 
 	"github.com/go-logr/logr"
 
@@ -10,7 +10,7 @@ import (
 	"github.com/hooktrail/hooktrail/recorder"
 )
 
-// recordHook is the last webhook.
+// recordHook is the last webhook to change what is stored.
 type recordHook struct {
 	recorder    *recorder.Recorder
 	observeOnly bool
@@ -24,69 +24,71 @@ func (h *recordHook) admit(body []byte) (answer, outcome, error) {
 	if err != nil {
 		return answer{}, "", err
 	}
-	object, old := r.Object.fields, r.OldObject.fields
-	write, secondRound := h.writeOf(r)
-	result, err := h.recorder.Record(write)
+	c := newCall(r, len(body), h.keyring.keys())
+	result, err := h.recorder.Record(c.write)
 	if errors.Is(err, recorder.ErrNoMetadata) {
 		err = errMalformed
 	}
 	if err != nil {
 		return answer{}, "", err
 	}
-	a := h.report(&r.header, result, secondRound)
+	if c.lost != nil && !r.DryRun && (result.ByTerraform || !h.observeOnly) {
+		h.metrics.lostSnapshots.WithLabelValues(c.lost.Error()).Inc()
+		h.log.V(1).Info("Lost a snapshot", append(r.logValues(), "reason", c.lost.Error())...)
+	}
+	a := h.report(&r.header, result, c.isSecondRound())
 
-	stored := record.Text(old)
-	if h.observeOnly {
-		if !mayPassUnchecked(&r.header, record.Text(object), stored) {
-			a.patch = setRecord(object, "")
-		}
-		a.patch = append(a.patch, setSelfLink(object, "")...)
-		return a, outcomeObserved, nil
+	annotation, end := h.annotation(c, result)
+	patch := setRecord(r.Object.fields, annotation)
+	if !h.observeOnly {
+		patch = append(patch, ownRecordKey(r.Object.fields, result.ClaimIn)...)
 	}
-	a.patch = append(setRecord(object, result.Annotation), ownRecordKey(object, result.ClaimIn)...)
-	// A snapshot that stays lets a second round work the record out afresh, and storage wipes it.
-	// But a dry run would return it, and it would make a write that changes nothing look like a change.
-	// A marked dry run is our own, and needs its mark in the second round. So does an update by
-	// the relay, which would otherwise be taken for plain Terraform's.
-	if r.DryRun && write.Mark == "" || result.Annotation == stored && !result.RelayChanged {
-		a.patch = append(a.patch, setSelfLink(object, "")...)
-	}
-	switch {
-	case result.Withheld:
-		return a, outcomeWithheld, nil
-	case result.Annotation == stored:
-		return a, outcomeUnchanged, nil
-	}
-	return a, outcomeRecorded, nil
+	a.patch = slices.Concat(c.repeats, patch, h.selfLinkPatch(c, c.mustClear(result, annotation), len(patch) > 0))
+	return a, end, nil
 }
 
-// writeOf opens the request's snapshot. secondRound is true if the object already holds this request's own record.
-func (h *recordHook) writeOf(r *request[tree, tree]) (write recorder.Write, secondRound bool) {
-	object, old, keys := r.Object.fields, r.OldObject.fields, h.keyring.keys()
-	selfLink := metadataText(object, "selfLink")
-	write = recorder.Write{
-		Old: old, Admitted: object, Size: r.Object.size,
-		User: r.UserInfo.Username, Groups: r.UserInfo.Groups,
-		FieldManager: r.Options.FieldManager, Subresource: r.SubResource,
-		Mark: plainMark(selfLink), Key: keys[0],
+// annotation returns the record that the object is to have.
+func (h *recordHook) annotation(c *call, result recorder.Result) (string, outcome) {
+	has, stored := record.Text(c.Object.fields), record.Text(c.write.Old)
+	switch {
+	case h.observeOnly && (result.KeptCopy || mayPassUnchecked(&c.header, has, stored)):
+		return has, outcomeObserved
+	case h.observeOnly:
+		return "", outcomeObserved
+	case result.Withheld:
+		return result.Annotation, outcomeWithheld
+	case result.Annotation == stored:
+		return stored, outcomeUnchanged
+	case c.knowsFirstRound() && has != "" && len(has) <= len(result.Annotation) && len(has)+len(result.Annotation) > record.MaxSize:
+		// An audit event has no room for two such patches. The first round's record hides no drift either.
+		return has, outcomeRecorded
 	}
-	boundTo := binding(&r.header, metadataText(old, "uid"), metadataText(old, "resourceVersion"))
-	snapshot, err := decrypt(keys, boundTo, selfLink, time.Now())
-	if err != nil {
-		if !r.DryRun {
-			h.metrics.lostSnapshots.WithLabelValues(err.Error()).Inc()
-			h.log.V(1).Info("Lost a snapshot", append(r.logValues(), "reason", err.Error())...)
+	return result.Annotation, outcomeRecorded
+}
+
+// selfLinkPatch says what becomes of the snapshot. Any patch in the first round has IfNeeded
+// webhooks called again, so there is none without need, and a second round must know the first.
+func (h *recordHook) selfLinkPatch(c *call, mustClear, patchesRecord bool) []operation {
+	switch {
+	case c.knowsFirstRound():
+		return c.clear() // There is no third round.
+	case mustClear && c.clear() == nil:
+		return nil // This may be a second round, in which a new selfLink would stay.
+	case !mustClear && !patchesRecord:
+		return nil
+	}
+	firstRound, isMutated := c.mutations()
+	switch {
+	case !mustClear && isMutated:
+		return c.carry(snapshotPrefix, firstRound)
+	case !mustClear, h.observeOnly && isMutated && !patchesRecord:
+		return nil
+	case isMutated || c.write.Mark != "" && patchesRecord:
+		if patch := c.carry(reinvokePrefix, firstRound); patch != nil {
+			return patch
 		}
-		return write, false
 	}
-	write.Snapshot, write.Mark, write.Key = snapshot.Snapshot.fields, snapshot.Mark, snapshot.key
-	if write.Mark != "" {
-		write.SubmittedRecord = snapshot.submittedRecord(record.Text(old))
-	}
-	// The snapshot has been read, and would take from the record's room although it is never stored.
-	write.Size -= len(selfLink)
-	text := record.Text(object)
-	return write, text != "" && record.Sum(text) != snapshot.SubmittedRecord
+	return c.clear()
 }
 
 func (*recordHook) fallBack(r *request[outline, outline]) answer {

@@ -1,19 +1,18 @@
 package webhook
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/recorder"
 )
 
-// maxCarrier is the longest review that a snapshot may be part of. It is the API
-// server's limit on a request, and so the least that other webhooks accept.
-const maxCarrier = 3 << 20
-
 // snapshotHook is the first webhook.
 type snapshotHook struct {
-	keyring *keyring
+	recorder    *recorder.Recorder
+	observeOnly bool
+	keyring     *keyring
 }
 
 // admit overwrites selfLink, so that nothing but a plain mark passes from a client to the record hook.
@@ -24,22 +23,37 @@ func (h *snapshotHook) admit(body []byte) (answer, outcome, error) {
 	}
 	object, old, key := r.Object.fields, &r.OldObject.Metadata, h.keyring.keys()[0]
 	submitted := record.Text(object)
-	contents := envelope{
+	e := envelope{
 		TakenAt:         time.Now().Unix(),
-		Mark:            plainMark(metadataText(object, "selfLink")),
+		Mark:            markOf(&r.header, object, old.selfLink()),
 		SubmittedRecord: record.Sum(submitted),
+		Snapshot:        tree{fields: recorder.Snapshot(object, key)},
 	}
-	if stored := old.Annotations.Record; contents.Mark != "" && len(submitted) <= record.MaxSize && (stored == nil || *stored != submitted) {
-		contents.SubmittedText = submitted
+	if stored := old.Annotations.Record; e.Mark != "" && len(submitted) <= record.MaxSize && (stored == nil || *stored != submitted) {
+		e.SubmittedText = submitted
 	}
-	encrypted, err := encrypt(key, binding(&r.header, old.UID, old.ResourceVersion), contents, recorder.Snapshot(object, key))
+	// Another writer's snapshot must be removed again, and the patch for that would start a second round.
+	if h.observeOnly && !h.isTerraforms(body, e, key) {
+		return answer{uid: r.UID, patch: setSelfLink(object, foreign(old.selfLink()))}, outcomeObserved, nil
+	}
+	sealed, err := e.seal(key, binding(&r.header, old.UID, old.ResourceVersion), roomIn(len(body)))
 	if err != nil {
 		return answer{}, "", err
 	}
-	if len(encrypted) > maxSnapshot || len(body)+len(encrypted) > maxCarrier {
-		return answer{uid: r.UID, patch: setSelfLink(object, string(contents.Mark))}, outcomeSkipped, nil
+	if sealed == "" {
+		return answer{uid: r.UID, patch: setSelfLink(object, cmp.Or(string(e.Mark), foreign(old.selfLink())))}, outcomeSkipped, nil
 	}
-	return answer{uid: r.UID, patch: setSelfLink(object, encrypted)}, outcomeSealed, nil
+	return answer{uid: r.UID, patch: setSelfLink(object, snapshotPrefix+sealed)}, outcomeSealed, nil
+}
+
+func (h *snapshotHook) isTerraforms(body []byte, e envelope, key []byte) bool {
+	r, err := decodeRequest[tree](body)
+	if err != nil {
+		return false
+	}
+	write := writeOf(r, len(body))
+	write.Snapshot, write.Mark, write.Key = e.Snapshot.fields, e.Mark, key
+	return h.recorder.IsTerraforms(write)
 }
 
 func (*snapshotHook) fallBack(r *request[outline, outline]) answer {

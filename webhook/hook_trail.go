@@ -3,7 +3,6 @@ package webhook
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/hooktrail/hooktrail/record/trail"
 	"github.com/hooktrail/hooktrail/recorder"
@@ -43,21 +42,43 @@ func (h trailHook) admit(body []byte) (answer, outcome, error) {
 	if !r.DryRun || trail.Token(text) == "" {
 		return h.hook.admit(body)
 	}
-	// Secret values are digested under the caller's token. Under the recorder's key, anybody could have guesses digested.
-	seen := recorder.Snapshot(object, []byte(trail.Token(text)))
-	delete(objectAt(seen, "metadata", "annotations"), trail.Annotation)
-	if text, err = trail.Append(text, trail.Stop{Hook: h.name, Object: seen}); err != nil {
-		return answer{}, "", err
+	a, versions := answer{uid: r.UID}, []map[string]any{object}
+	if h.name == trail.Record {
+		// As in a real write, repeats are taken out. The trail has the object with them, and without.
+		if once, patch := withoutRepeats(roundsOf(text), object); len(patch) > 0 {
+			a.patch, versions = patch, append(versions, once)
+		}
 	}
-	a := answer{uid: r.UID, patch: setSelfLink(object, text)}
+	for _, version := range versions {
+		// Secret values are digested under the caller's token. Under the recorder's key, anybody could have guesses digested.
+		seen := recorder.Snapshot(version, []byte(trail.Token(text)))
+		delete(objectAt(seen, "metadata", "annotations"), trail.Annotation)
+		if text, err = trail.Append(text, trail.Stop{Hook: h.name, Object: seen}); err != nil {
+			return answer{}, "", err
+		}
+	}
+	a.patch = append(a.patch, setSelfLink(object, text)...)
 	switch {
 	case !trail.HasPassed(text, trail.Record):
 	case objectAt(object, "metadata", "annotations") == nil:
 		a.patch = append(a.patch, add(annotationsPointer, map[string]string{trail.Annotation: text}))
 	default:
-		a.patch = append(a.patch, add(annotationsPointer+"/"+strings.ReplaceAll(trail.Annotation, "/", "~1"), text))
+		a.patch = append(a.patch, add(annotationsPointer+"/"+pointerEscapes.Replace(trail.Annotation), text))
 	}
 	return a, outcomeTraced, nil
+}
+
+// roundsOf returns the zero value unless a trail has been through a first round.
+func roundsOf(text string) rounds {
+	if !trail.HasPassed(text, trail.Record) {
+		return rounds{}
+	}
+	stops, _ := trail.Decode(text) // The client is told that the trail is damaged.
+	first := slices.IndexFunc(stops, func(s trail.Stop) bool { return s.Hook == trail.Record })
+	if first < 1 {
+		return rounds{}
+	}
+	return rounds{stops[0].Object, stops[first].Object}
 }
 
 // passHook changes nothing.

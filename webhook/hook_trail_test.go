@@ -14,7 +14,7 @@ const startedTrail = `"selfLink":"` + trail.Prefix + `token",`
 func replicaWithTrails(t *testing.T) (r replica, probe *endpoint) {
 	r = newReplica(t, testKey)
 	endpoints := withTrails(r.endpoints)
-	return replica{r.server, endpoints[0], endpoints[1]}, endpoints[2]
+	return replica{r.server, endpoints[0], endpoints[1], endpoints[2]}, endpoints[3]
 }
 
 func TestATrailCollectsADryRun(t *testing.T) {
@@ -48,5 +48,5 @@ func TestAMarkedDryRunKeepsItsMarkInTheSecondRound(t *testing.T) {
 	r := newReplica(t, testKey)
 	w := recorded(t, r).merged(t, `{"metadata":{"selfLink":"`+string(record.MarkForget)+`","annotations":null}}`)
 	w.dryRun = true
-	want(t, "entries", w.after(t, r.snapshot).after(t, r.record).after(t, r.record).entries(t), "")
+	want(t, "entries", w.after(t, r.snapshot).after(t, r.record).after(t, r.reinvoke).after(t, r.record).entries(t), "")
 }

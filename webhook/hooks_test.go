@@ -60,7 +60,7 @@ func TestASnapshotOpensOnlyForItsOwnWrite(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, _ := r.record.hook.(*recordHook).writeOf(request); got.Snapshot != nil {
+		if newCall(request, 0, r.keyring.keys()).lost == nil {
 			t.Errorf("the snapshot opens for another %s", name)
 		}
 	}
@@ -68,12 +68,12 @@ func TestASnapshotOpensOnlyForItsOwnWrite(t *testing.T) {
 
 func TestSnapshotsExpireButTolerateSkew(t *testing.T) {
 	at := time.Unix(1e9, 0)
-	encrypted, err := encrypt(testKey, nil, envelope{TakenAt: at.Unix()}, map[string]any{"n": int64(1<<53 + 1)})
+	sealed, err := envelope{TakenAt: at.Unix(), Snapshot: tree{fields: map[string]any{"n": int64(1<<53 + 1)}}}.seal(testKey, nil, maxSealed)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for later, wanted := range map[time.Duration]error{time.Minute: nil, -time.Minute: nil, 3 * time.Minute: errExpired, -3 * time.Minute: errExpired} {
-		o, err := decrypt([][]byte{testKey}, nil, encrypted, at.Add(later))
+		o, _, err := open([][]byte{testKey}, nil, snapshotPrefix+sealed, at.Add(later))
 		want(t, later.String(), err, wanted)
 		if err == nil {
 			want[any](t, "a large integer", o.Snapshot.fields["n"], int64(1<<53+1))
@@ -95,23 +95,8 @@ func TestTheSnapshotStaysOnlyWhileTheRecordChanges(t *testing.T) {
 	create.dryRun = true
 	dryRun := create.after(t, r.snapshot).merged(t, rewrite).after(t, r.record)
 	want(t, "a dry run's record", dryRun.entries(t), rewriteEntry)
-	want(t, "a dry run's selfLink", dryRun.selfLink(t), "")
+	want(t, "a dry run's selfLink", dryRun.after(t, r.reinvoke).after(t, r.record).selfLink(t), "")
 	want(t, "entries counted", valueOf(t, r.metrics.entries.WithLabelValues("changed", "webhook", "observed")), 1)
-}
-
-func TestPastItsLimitNoSnapshotIsSent(t *testing.T) {
-	var keys strings.Builder
-	for i := range 20000 {
-		fmt.Fprintf(&keys, `"key-%d":"v",`, i)
-	}
-	r := newReplica(t, testKey)
-	for _, data := range []string{keys.String(), `"long":"` + strings.Repeat("x", maxCarrier) + `",`} {
-		for submitted, passed := range map[string]string{string(record.MarkRelay): string(record.MarkRelay), snapshotPrefix + "forged": ""} {
-			object := strings.Replace(configMap(`"selfLink":"`+submitted+`",`), `"data":{`, `"data":{`+data, 1)
-			want(t, "selfLink", terraformWrite(object).after(t, r.snapshot).selfLink(t), passed)
-		}
-	}
-	want(t, "counted", r.calls(t, snapshotName, outcomeSkipped), 4)
 }
 
 func TestProblemsWarnAndCount(t *testing.T) {
@@ -142,10 +127,10 @@ func TestTheAuditAnnotationIsBounded(t *testing.T) {
 func TestObservingStoresNothing(t *testing.T) {
 	r := newReplica(t, testKey)
 	stored := recorded(t, r)
-	r.record.hook.(*recordHook).observeOnly = true
+	r.observeOnly()
 	create := terraformWrite(configMap(""))
 	w, response := create.withRecord(t, "forged").after(t, r.snapshot).merged(t, rewrite).through(t, r.record)
-	want(t, "metadata", fmt.Sprint(w.tree(t)["metadata"]), fmt.Sprint(create.tree(t)["metadata"]))
+	want(t, "metadata", fmt.Sprint(w.merged(t, `{"metadata":{"selfLink":null}}`).tree(t)["metadata"]), fmt.Sprint(create.tree(t)["metadata"]))
 	want(t, "audit annotation", response.AuditAnnotations[auditKey], "changed data.a")
 	want(t, "an earlier record", stored.after(t, r.snapshot).after(t, r.record).entries(t), rewriteEntry)
 }

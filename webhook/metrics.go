@@ -17,6 +17,8 @@ const (
 	outcomeWithheld  outcome = "withheld"
 	outcomeObserved  outcome = "observed"
 
+	outcomeReinvoked outcome = "reinvoked"
+
 	outcomeMalformed  outcome = "malformed"
 	outcomeTooLarge   outcome = "too_large"
 	outcomeOverloaded outcome = "overloaded"

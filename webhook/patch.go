@@ -20,7 +20,9 @@ const (
 	annotationsPointer = "/metadata/annotations"
 )
 
-var recordPointer = annotationsPointer + "/" + strings.ReplaceAll(record.Annotation, "/", "~1")
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
+
+var recordPointer = annotationsPointer + "/" + pointerEscapes.Replace(record.Annotation)
 
 func add(path string, value any) operation { return operation{Op: "add", Path: path, Value: value} }
 

@@ -6,15 +6,18 @@ import (
 	registrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/hooktrail/hooktrail/internal/controllers"
 )
 
 const (
 	snapshotName = "snapshot"
 	recordName   = "record"
+	reinvokeName = "reinvoke"
 
 	// The API server calls configurations in the byte order of their names. "0-" sorts before "00" and any letter.
 	snapshotConfiguration = "0-hooktrail-snapshot"
-	recordConfiguration   = "zzzz-hooktrail-record"
+	recordConfiguration   = controllers.PolicyHolder
 
 	domain = "hooktrail.admission.kubernetes.io"
 
@@ -55,8 +58,11 @@ func localConfigurations(settings Settings, baseURL string, caBundle []byte) (sn
 	}
 	snapshot = configuration(snapshotConfiguration, snapshotName, registrationv1.NeverReinvocationPolicy)
 	record = configuration(recordConfiguration, recordName, registrationv1.IfNeededReinvocationPolicy)
+	reinvoke := configuration("", reinvokeName, registrationv1.IfNeededReinvocationPolicy).Webhooks[0]
+	reinvoke.MatchConditions = []registrationv1.MatchCondition{{Name: "asked-by-record", Expression: reinvokeCondition}}
+	record.Webhooks = append(record.Webhooks, reinvoke)
 	policy, _ := json.Marshal(settings.Policy) // Strings and booleans always encode.
-	record.Annotations = map[string]string{domain + "/policy": string(policy)}
+	record.Annotations = map[string]string{controllers.PolicyAnnotation: string(policy)}
 	if settings.ObserveOnly {
 		record.Annotations[domain+"/observe-only"] = "true"
 	}

@@ -48,14 +48,23 @@ type request[Object, Old any] struct {
 
 // outline is the little of an object that can be read from a stream of any length.
 type outline struct {
-	Metadata struct {
-		UID             string  `json:"uid"`
-		ResourceVersion string  `json:"resourceVersion"`
-		SelfLink        *string `json:"selfLink"`
-		Annotations     struct {
-			Record *string `json:"hooktrail.admission.kubernetes.io/record"`
-		} `json:"annotations"`
-	} `json:"metadata"`
+	Metadata outlineMetadata `json:"metadata"`
+}
+
+type outlineMetadata struct {
+	UID             string  `json:"uid"`
+	ResourceVersion string  `json:"resourceVersion"`
+	SelfLink        *string `json:"selfLink"`
+	Annotations     struct {
+		Record *string `json:"hooktrail.admission.kubernetes.io/record"`
+	} `json:"annotations"`
+}
+
+func (m *outlineMetadata) selfLink() string {
+	if m.SelfLink == nil {
+		return ""
+	}
+	return *m.SelfLink
 }
 
 type review[Object, Old any] struct {

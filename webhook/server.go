@@ -58,8 +58,9 @@ func newServer(settings Settings) (*server, error) {
 	s.metrics = newMetrics(s.registry)
 	shared := newBudget()
 	s.endpoints = []*endpoint{
-		{snapshotName, &snapshotHook{&s.keyring}, shared, s.metrics, s.Log},
+		{snapshotName, &snapshotHook{logic, s.ObserveOnly, &s.keyring}, shared, s.metrics, s.Log},
 		{recordName, &recordHook{logic, s.ObserveOnly, &s.keyring, s.metrics, s.Log}, shared, s.metrics, s.Log},
+		{reinvokeName, reinvokeHook{}, shared, s.metrics, s.Log},
 	}
 	return s, nil
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -32,6 +33,14 @@ func (t *tree) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	t.size = int(decoder.InputOffset() - start)
 	return err
 }
+
+// MarshalJSONTo writes the fields.
+func (t tree) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	return json.MarshalEncode(encoder, t.fields)
+}
+
+// IsZero tells a tree that is absent from an empty one.
+func (t tree) IsZero() bool { return t.fields == nil }
 
 func readValue(decoder *jsontext.Decoder, depthLeft int) (any, error) {
 	token, err := decoder.ReadToken()
@@ -94,6 +103,16 @@ func readList(decoder *jsontext.Decoder, depthLeft int) ([]any, error) {
 	}
 	_, err := decoder.ReadToken()
 	return list, err
+}
+
+func asObject(value any) map[string]any {
+	object, _ := value.(map[string]any)
+	return object
+}
+
+func asList(value any) []any {
+	list, _ := value.([]any)
+	return list
 }
 
 // objectAt follows field names, and returns nil unless they lead to an object.

@@ -6,12 +6,13 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
-// HasManager reports whether one of these field managers has written the object.
+// HasManager reports whether one of these field managers has written the object. A * stands for any text.
 func (l Listed) HasManager(names []string) bool {
-	return slices.ContainsFunc(l.Metadata.ManagedFields, func(m metav1.ManagedFieldsEntry) bool { return slices.Contains(names, m.Manager) })
+	return slices.ContainsFunc(l.Metadata.ManagedFields, func(m metav1.ManagedFieldsEntry) bool { return fieldmanager.Matches(names, m.Manager) })
 }
 
 // Managers is [ownership.Managers] for a listed object. It returns none if managedFields is not valid JSON.

@@ -11,12 +11,13 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	registrationclient "k8s.io/client-go/kubernetes/typed/admissionregistration/v1"
 
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/trail"
 )
 
 // TerraformManager is the field manager under which kubernetes_manifest applies.
-const TerraformManager = "Terraform"
+const TerraformManager = fieldmanager.Apply
 
 // ErrNoRecorder means that a dry run did not pass the record hook.
 var ErrNoRecorder = errors.New("the recorder did not answer: it is not installed, is down, or leaves this namespace out; `hooktrail doctor` says which")

@@ -12,8 +12,10 @@ import (
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/audit/internal/installation"
 	"github.com/hooktrail/hooktrail/audit/internal/tree"
+	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/copyname"
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -34,7 +36,7 @@ func NewAdopter(ctx context.Context, client *cluster.Client) Adopter {
 func (a Adopter) Managed(ctx context.Context, scope cluster.Scope) ([]cluster.Ref, []cluster.Gap, error) {
 	var refs []cluster.Ref
 	gaps, err := a.client.Scan(ctx, scope, func(object cluster.Listed) error {
-		if object.HasManager(a.managers) && object.Kind.Resource.Group != "admissionregistration.k8s.io" {
+		if object.HasManager(a.managers) && object.Kind.Resource.Group != controllers.AdmissionGroup {
 			refs = append(refs, object.Ref)
 		}
 		return nil
@@ -82,7 +84,7 @@ func (a Adopter) Propose(ctx context.Context, ref cluster.Ref) (Proposal, error)
 	}
 	var terraform, others []ownership.Manager
 	for _, m := range ownership.Managers(object) {
-		if m.Subresource == "" && (slices.Contains(a.managers, m.Name) || m.Name != "" && m.Name == p.stored.Manager) {
+		if m.Subresource == "" && (fieldmanager.Matches(a.managers, m.Name) || m.Name != "" && m.Name == p.stored.Manager) {
 			terraform = append(terraform, m)
 		} else {
 			others = append(others, m)

@@ -3,9 +3,12 @@ package doctor
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/audit/internal/stock"
+	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -21,7 +24,7 @@ type suspects map[string]suspect
 
 func (s suspects) add(object cluster.Listed, r record.Record, terraform []string) {
 	for _, m := range object.Managers() {
-		if slices.Contains(terraform, m.Name) || ownership.IsHandTool(m.Name) {
+		if fieldmanager.Matches(terraform, m.Name) || ownership.IsHandTool(m.Name) {
 			continue
 		}
 		if path := firstUnrecorded(m, r); path != nil {
@@ -40,11 +43,30 @@ func (d *doctor) checkControllers(s survey) {
 	if len(s.gaps) > 0 {
 		d.find(Warning, "`hooktrail audit` names them all.", "Kinds that could not be listed: %d, such as %s (%s).", len(s.gaps), s.gaps[0].What, s.gaps[0].Reason)
 	}
+	d.checkRules()
 	for _, manager := range slices.Sorted(maps.Keys(s.suspects)) {
 		d.find(Warning, "If it is a controller, add its user name to policy.extraControllers in the chart's values; a key is recorded when it next changes. Otherwise this is drift.",
 			"Field manager %q has unrecorded keys on %d of Terraform's objects, such as %s.", manager, s.suspects[manager].objects, s.suspects[manager].example)
 	}
 	d.otherwiseOK("No controller has unrecorded labels or annotations on Terraform's %d objects in %s.", s.managed, d.client.Describe(s.scope))
+}
+
+// checkRules finds rules that reach nothing, or far more than a controller.
+func (d *doctor) checkRules() {
+	if d.Record == nil {
+		return
+	}
+	for _, rule := range controllers.Published(d.Record.Annotations[controllers.PolicyAnnotation]) {
+		isAboutWebhooks := slices.ContainsFunc(rule.Paths, func(path string) bool { return strings.HasPrefix(path, "webhooks[") }) ||
+			slices.ContainsFunc(rule.Kinds, func(kind string) bool { return strings.Contains(kind, "WebhookConfiguration") })
+		if isAboutWebhooks && len(rule.FieldManagers) == 0 {
+			d.find(Warning, "Give it fieldManagers and paths.", "Rule %q cannot reach webhook configurations: no webhook is called for them, so their writers' user names are not known.", rule.Name)
+		}
+		if slices.Contains(rule.Users, "system:serviceaccount:kube-system:*") {
+			d.find(Warning, "Name the controllers' accounts instead, as the chart's defaults do.",
+				"Rule %q trusts every account in kube-system, where Argo CD and dashboards put people's.", rule.Name)
+		}
+	}
 }
 
 // firstUnrecorded returns a label or annotation of the manager's that would show in a plan, or nil.

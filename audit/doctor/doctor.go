@@ -57,8 +57,14 @@ func Examine(ctx context.Context, client *cluster.Client, scope cluster.Scope) R
 		d.checkOrder()
 		d.checkCertificate(ctx)
 	}
-	recording := d.checkReachable(ctx) && d.checkRecording(ctx)
+	reachable := d.checkReachable(ctx)
+	recording := reachable && d.checkRecording(ctx)
 	objects := d.survey(ctx, scope)
+	trials := d.trials(ctx, objects.examples)
+	if reachable {
+		d.checkReinvocation(ctx, trials)
+	}
+	d.checkValidators(ctx, trials)
 	d.checkControllers(objects)
 	if recording {
 		d.checkRecords(ctx, objects)

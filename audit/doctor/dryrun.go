@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
+	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/trail"
 )
@@ -34,6 +35,8 @@ func (d *doctor) checkReachable(ctx context.Context) bool {
 	switch {
 	case errors.Is(err, cluster.ErrNoRecorder):
 		d.find(Failed, d.howToReach(), "The record hook did not answer a dry run in namespace %s.", ref.Namespace)
+	case denial.By(err) != "":
+		d.find(Failed, "If the check of validators names it too, follow that. Otherwise pass another namespace with -n.", "The dry run was not possible: %v", err)
 	case err != nil:
 		d.find(Failed, chooseNamespace, "The dry run was not possible: %v", err)
 	case !slices.ContainsFunc(stops, func(s trail.Stop) bool { return s.Hook == trail.Snapshot }):

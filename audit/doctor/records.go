@@ -6,6 +6,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/audit/curate"
+	"github.com/hooktrail/hooktrail/internal/controllers"
 )
 
 // maxTried bounds the objects that are tried, since each costs a read and a dry run.
@@ -18,7 +19,7 @@ type unrecorded struct {
 }
 
 func (u *unrecorded) add(ref cluster.Ref) {
-	if ref.Kind.Resource.Group == "admissionregistration.k8s.io" {
+	if ref.Kind.Resource.Group == controllers.AdmissionGroup {
 		return // These never hold a record.
 	}
 	if u.count++; u.count <= maxTried {

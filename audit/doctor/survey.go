@@ -18,6 +18,7 @@ type survey struct {
 	managed    int
 	suspects   suspects
 	unrecorded unrecorded
+	examples   examples
 }
 
 func (d *doctor) survey(ctx context.Context, scope cluster.Scope) survey {
@@ -33,6 +34,7 @@ func (d *doctor) survey(ctx context.Context, scope cluster.Scope) survey {
 			return nil
 		}
 		s.managed++
+		s.examples.add(object.Ref)
 		s.suspects.add(object, r, terraform)
 		if r.Version == 0 && !errors.Is(unreadable, record.ErrUnknownVersion) {
 			s.unrecorded.add(object.Ref)

@@ -10,12 +10,14 @@ import (
 	"slices"
 	"strings"
 
+	registrationv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/audit/internal/installation"
 	"github.com/hooktrail/hooktrail/audit/internal/tree"
+	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/trail"
@@ -98,7 +100,7 @@ func (p previewer) preview(ctx context.Context, object map[string]any, result *R
 	if err != nil {
 		return err
 	}
-	if kind.Resource.Group == "admissionregistration.k8s.io" {
+	if kind.Resource.Group == controllers.AdmissionGroup {
 		result.Notes = append(result.Notes, "The recorder does not follow admission configurations.")
 		return nil
 	}
@@ -116,7 +118,11 @@ func (p previewer) preview(ctx context.Context, object map[string]any, result *R
 	for _, c := range tree.Changes(stops[0].Object, stops[len(stops)-1].Object) {
 		result.Changes = append(result.Changes, changeOf(c, object, admitted))
 	}
-	candidates := p.candidates(ctx, ref, stored, stops)
+	operation, objectLabels := registrationv1.Create, installation.LabelsOf(stops)
+	if result.Exists {
+		operation, objectLabels = registrationv1.Update, append(objectLabels, stored.Metadata.Labels)
+	}
+	candidates := p.installation.Candidates(ctx, p.client, ref, operation, objectLabels, func(registrationv1.MutatingWebhook) bool { return true })
 	if p.probes == nil {
 		result.Candidates = candidates
 	} else {

@@ -53,7 +53,7 @@ func (p previewer) planProbes(objects []map[string]any) (*probes, error) {
 	for _, c := range p.installation.Others {
 		if slices.ContainsFunc(c.Webhooks, func(w registrationv1.MutatingWebhook) bool {
 			return slices.ContainsFunc(kinds, func(kind cluster.Kind) bool {
-				return covers(w, kind, registrationv1.Create) || covers(w, kind, registrationv1.Update)
+				return installation.Covers(w, kind, registrationv1.Create) || installation.Covers(w, kind, registrationv1.Update)
 			})
 		}) {
 			plan.traced = append(plan.traced, c.Name)

@@ -8,12 +8,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/hooktrail/hooktrail/audit/internal/stock"
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
-
-// typedManager is the field manager of every typed resource.
-const typedManager = "HashiCorp"
 
 // setBlocks are the provider's repeated blocks that are sets. A state does not show that, and they take no index.
 var setBlocks = []string{"secret", "image_pull_secret", "subset"}
@@ -37,7 +35,7 @@ func (s *Suggestions) addTyped(b *block, in *instance, f record.Finding) {
 // typedPath returns the narrowest ignore_changes path for a finding, or "" if the
 // resource has no attribute for it. Attribute names are looked up in the state's values.
 func typedPath(values, object map[string]any, f record.Finding) (path string, whole, inState bool) {
-	claim := ownership.ClaimOf(slices.DeleteFunc(ownership.Managers(object), func(m ownership.Manager) bool { return m.Name != typedManager })...)
+	claim := ownership.ClaimOf(slices.DeleteFunc(ownership.Managers(object), func(m ownership.Manager) bool { return m.Name != fieldmanager.Typed })...)
 	block := values
 	for i := 0; ; {
 		name, found := attributeFor(block, f.Path[i].Field)

@@ -21,18 +21,94 @@ image:
 observeOnly: false
 
 policy:
-  # The field managers under which Terraform writes. Add `kubectl` for `kubectl_manifest` with server-side apply only if
-  # nobody uses that name by hand.
+  # The field managers whose objects are recorded; `*` stands for any text. Give a `kubernetes_manifest`'s own manager by
+  # its exact name. Add `kubectl` for `kubectl_manifest` with server-side apply only if nobody uses that name by hand.
   # @schema {"items": {"type": "string", "minLength": 1}, "minItems": 1}
-  managers: [Terraform, HashiCorp]
+  managers: [Terraform, HashiCorp, terraform-provider-helm*]
   # The controllers whose own labels, annotations and finalizers are hidden. Setting this replaces the defaults.
   # @schema {"items": {"$ref": "#/definitions/rule"}}
   controllers:
     - name: kubernetes
       users:
-        - system:serviceaccount:kube-system:*
         - system:kube-controller-manager
         - system:kube-scheduler
+        - system:serviceaccount:kube-system:attachdetach-controller
+        - system:serviceaccount:kube-system:bootstrap-signer
+        - system:serviceaccount:kube-system:certificate-controller
+        - system:serviceaccount:kube-system:clusterrole-aggregation-controller
+        - system:serviceaccount:kube-system:cronjob-controller
+        - system:serviceaccount:kube-system:daemon-set-controller
+        - system:serviceaccount:kube-system:deployment-controller
+        - system:serviceaccount:kube-system:device-taint-eviction-controller
+        - system:serviceaccount:kube-system:disruption-controller
+        - system:serviceaccount:kube-system:endpoint-controller
+        - system:serviceaccount:kube-system:endpointslice-controller
+        - system:serviceaccount:kube-system:endpointslicemirroring-controller
+        - system:serviceaccount:kube-system:ephemeral-volume-controller
+        - system:serviceaccount:kube-system:expand-controller
+        - system:serviceaccount:kube-system:generic-garbage-collector
+        - system:serviceaccount:kube-system:horizontal-pod-autoscaler
+        - system:serviceaccount:kube-system:job-controller
+        - system:serviceaccount:kube-system:kube-apiserver-serving-clustertrustbundle-publisher
+        - system:serviceaccount:kube-system:legacy-service-account-token-cleaner
+        - system:serviceaccount:kube-system:namespace-controller
+        - system:serviceaccount:kube-system:node-controller
+        - system:serviceaccount:kube-system:persistent-volume-binder
+        - system:serviceaccount:kube-system:pod-garbage-collector
+        - system:serviceaccount:kube-system:podcertificaterequestcleaner
+        - system:serviceaccount:kube-system:podgroup-protection-controller
+        - system:serviceaccount:kube-system:pv-protection-controller
+        - system:serviceaccount:kube-system:pvc-protection-controller
+        - system:serviceaccount:kube-system:replicaset-controller
+        - system:serviceaccount:kube-system:replication-controller
+        - system:serviceaccount:kube-system:resource-claim-controller
+        - system:serviceaccount:kube-system:resourcepoolstatusrequest-controller
+        - system:serviceaccount:kube-system:resourcequota-controller
+        - system:serviceaccount:kube-system:root-ca-cert-publisher
+        - system:serviceaccount:kube-system:route-controller
+        - system:serviceaccount:kube-system:selinux-warning-controller
+        - system:serviceaccount:kube-system:service-account-controller
+        - system:serviceaccount:kube-system:service-cidrs-controller
+        - system:serviceaccount:kube-system:service-controller
+        - system:serviceaccount:kube-system:statefulset-controller
+        - system:serviceaccount:kube-system:storage-version-garbage-collector
+        - system:serviceaccount:kube-system:storage-version-migrator-controller
+        - system:serviceaccount:kube-system:token-cleaner
+        - system:serviceaccount:kube-system:ttl-after-finished-controller
+        - system:serviceaccount:kube-system:ttl-controller
+        - system:serviceaccount:kube-system:validatingadmissionpolicy-status-controller
+        - system:serviceaccount:kube-system:volumeattributesclass-protection-controller
+    - name: cloud-controller-manager
+      users:
+        - system:cloud-controller-manager
+        - system:serviceaccount:kube-system:aws-cloud-provider
+        - system:serviceaccount:kube-system:cloud-controller-manager
+        - system:serviceaccount:kube-system:cloud-node-manager
+        - system:serviceaccount:kube-system:hcloud-cloud-controller-manager
+        - system:serviceaccount:kube-system:tagging-controller
+    - name: cloud-networking
+      users:
+        - eks:vpc-resource-controller
+        - system:controller:glbc
+        - system:serviceaccount:kube-system:aws-load-balancer-controller
+        - system:serviceaccount:kube-system:glbc
+    - name: cloud-storage
+      users:
+        - system:serviceaccount:kube-system:csi-azuredisk-controller-sa
+        - system:serviceaccount:kube-system:csi-azurefile-controller-sa
+        - system:serviceaccount:kube-system:csi-cinder-controller-sa
+        - system:serviceaccount:kube-system:csi-do-controller-sa
+        - system:serviceaccount:kube-system:ebs-csi-controller-sa
+        - system:serviceaccount:kube-system:efs-csi-controller-sa
+        - system:serviceaccount:kube-system:fsx-csi-controller-sa
+        - system:serviceaccount:kube-system:hcloud-csi-controller
+        - system:serviceaccount:kube-system:snapshot-controller
+        - system:serviceaccount:kube-system:volume-snapshot-controller
+        - system:serviceaccount:gce-pd-csi-driver:csi-gce-pd-controller-sa
+    - name: node-autoscalers
+      users:
+        - system:serviceaccount:kube-system:cluster-autoscaler
+        - system:serviceaccount:kube-system:karpenter
     - name: olm
       users:
         - system:serviceaccount:olm:olm-operator-serviceaccount
@@ -43,7 +119,25 @@ policy:
         - system:serviceaccount:cattle-system:cattle
     - name: openshift
       users:
-        - system:serviceaccount:openshift-infra:*
+        - system:serviceaccount:openshift-infra:build-config-change-controller
+        - system:serviceaccount:openshift-infra:build-controller
+        - system:serviceaccount:openshift-infra:cluster-csr-approver-controller
+        - system:serviceaccount:openshift-infra:cluster-quota-reconciliation-controller
+        - system:serviceaccount:openshift-infra:default-rolebindings-controller
+        - system:serviceaccount:openshift-infra:deployer-controller
+        - system:serviceaccount:openshift-infra:deploymentconfig-controller
+        - system:serviceaccount:openshift-infra:image-import-controller
+        - system:serviceaccount:openshift-infra:image-trigger-controller
+        - system:serviceaccount:openshift-infra:ingress-to-route-controller
+        - system:serviceaccount:openshift-infra:namespace-security-allocation-controller
+        - system:serviceaccount:openshift-infra:origin-namespace-controller
+        - system:serviceaccount:openshift-infra:podsecurity-admission-label-syncer-controller
+        - system:serviceaccount:openshift-infra:privileged-namespaces-psa-label-syncer
+        - system:serviceaccount:openshift-infra:service-ingress-ip-controller
+        - system:serviceaccount:openshift-infra:serviceaccount-controller
+        - system:serviceaccount:openshift-infra:serviceaccount-pull-secrets-controller
+        - system:serviceaccount:openshift-infra:template-instance-finalizer-controller
+        - system:serviceaccount:openshift-infra:unidling-controller
         - system:serviceaccount:openshift-controller-manager:openshift-controller-manager-sa
         - system:serviceaccount:openshift-service-ca:service-ca
     - name: cert-manager
@@ -55,9 +149,23 @@ policy:
         - system:serviceaccount:reloader:reloader
         - system:serviceaccount:reloader:reloader-reloader
         - system:serviceaccount:default:reloader-reloader
-  # Rules beside the defaults. Each has `name` and `users`, and may have `kinds`, `paths` and `scaleManagers`.
+    - name: reloader-env
+      users:
+        - system:serviceaccount:reloader:reloader
+        - system:serviceaccount:reloader:reloader-reloader
+        - system:serviceaccount:default:reloader-reloader
+      paths: ["**.containers[*].env[name=STAKATER_*]"]
+    - name: clusterrole-aggregation
+      users:
+        - system:kube-controller-manager
+        - system:serviceaccount:kube-system:clusterrole-aggregation-controller
+      kinds: ["ClusterRole.rbac.authorization.k8s.io"]
+      paths: ["rules"]
+  # Rules beside the defaults. Each has `name`, and `users` or `fieldManagers`, and may have `kinds`, `paths` and `scaleManagers`.
   # @schema {"items": {"$ref": "#/definitions/rule"}}
   extraControllers: []
+  # Hide the replica counts that the HorizontalPodAutoscaler and KEDA set.
+  autoscalers: false
   adopters:
     # Users who may run `hooktrail adopt`, and so hide any field.
     # @schema {"items": {"type": "string"}}

@@ -42,7 +42,7 @@ func TestDoctor(t *testing.T) {
 	kubectl(t, cluster.Person, "label", "-n", ns, "cm/app", "by=hand")
 	examine := func(t *testing.T, status int) string { return call{status: status}.run(t, "doctor", "-n", ns).Stdout }
 
-	has(t, examine(t, 0), "ok registration", "ok order", "ok certificate", "ok reachable", "ok recording", "ok controllers", "ok records", "!->")
+	has(t, examine(t, 0), "ok registration", "ok order", "ok certificate", "ok reachable", "ok recording", "ok reinvocation", "ok validators", "ok controllers", "ok records", "!->")
 	has(t, hooktrail(t, "doctor", "-n", ns, "-o", "json"), `"check": "recording", "status": "ok"`)
 	has(t, call{status: 1}.run(t, "doctor", "-n", "kube-system").Stdout, "did not answer a dry run in namespace kube-system", "pass another with -n")
 
@@ -83,6 +83,11 @@ func TestDoctor(t *testing.T) {
 		has(t, examine(t, 0), "warning certificate Certificate doctor/serving expires on")
 		withStatus("True", 60*24*time.Hour)
 		has(t, examine(t, 0), "ok certificate Certificate doctor/serving is ready")
+	})
+	t.Run("rules", func(t *testing.T) {
+		breakConfiguration(t, recordConfiguration, "/metadata/annotations/hooktrail.admission.kubernetes.io~1policy", encode(t,
+			`{"controllers":[{"name":"ca","users":["u"],"paths":["webhooks[*].clientConfig"]},{"name":"all","users":["system:serviceaccount:kube-system:*"]}]}`))
+		has(t, examine(t, 0), `Rule "ca" cannot reach webhook configurations`, `Rule "all" trusts every account`)
 	})
 	t.Run("a controller without a rule", func(t *testing.T) {
 		kubectl(t, cluster.Pipeline, "patch", "-n", ns, "cm/app", "--field-manager=backup-operator", "-p", `{"metadata":{"labels":{"backup":"daily"}}}`)

@@ -32,7 +32,7 @@ rules:
 const recorderPolicy = `adopters: {users: [deployer]}`
 
 func TestMain(m *testing.M) {
-	os.Exit(lab.Main(m, lab.Options{AuditPolicy: auditPolicy}, func(ctx context.Context, c *lab.Cluster) error {
+	os.Exit(lab.Main(m, lab.Options{AuditPolicy: auditPolicy, MutatingAdmissionPolicy: true}, func(ctx context.Context, c *lab.Cluster) error {
 		cluster = c
 		return startRecorder(ctx)
 	}))

@@ -49,8 +49,8 @@ type Options struct {
 type Cluster struct {
 	// Dir holds the logs, kubeconfigs and workspaces.
 	Dir string
-	// All four are cluster administrators. Terraform and the recorder run as Deployer. Controller is a service
-	// account in kube-system, and Pipeline is one in the namespace ci.
+	// All four are cluster administrators. Terraform and the recorder run as Deployer. Controller is the service
+	// account of one of Kubernetes' own, and Pipeline is one in the namespace ci.
 	Deployer, Person, Controller, Pipeline *User
 
 	options Options

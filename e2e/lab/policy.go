@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,8 @@ type Policy struct {
 	Resources []string
 	// Patch is a CEL expression that gives a list of JSONPatch.
 	Patch string
+	// Reinvocation defaults to Never.
+	Reinvocation registrationv1.ReinvocationPolicyType
 }
 
 // AddPolicy binds a policy, and returns once the API server applies it.
@@ -51,7 +54,7 @@ func (c *Cluster) createPolicy(ctx context.Context, policy Policy) error {
 	_, err := client.MutatingAdmissionPolicies().Create(ctx, &registrationv1beta1.MutatingAdmissionPolicy{
 		ObjectMeta: meta,
 		Spec: registrationv1beta1.MutatingAdmissionPolicySpec{
-			ReinvocationPolicy: registrationv1.NeverReinvocationPolicy,
+			ReinvocationPolicy: cmp.Or(policy.Reinvocation, registrationv1.NeverReinvocationPolicy),
 			MatchConstraints: &registrationv1beta1.MatchResources{
 				ResourceRules: []registrationv1beta1.NamedRuleWithOperations{{RuleWithOperations: rule(policy.Resources)}},
 			},

@@ -59,7 +59,7 @@ const (
 	Provider2 Provider = "2" // 2.38.0, plugin protocol 5
 )
 
-// Mirror returns a folder for `init -plugin-dir` that offers this release and the kubectl provider (as
+// Mirror returns a folder for `init -plugin-dir` that offers this release, the Helm provider and the kubectl one (as
 // hashicorp/kubectl), under the default registries of both Terraform and OpenTofu.
 func (p Provider) Mirror() (string, error) {
 	dir, err := toolsDir()

@@ -32,7 +32,7 @@ func (c *Cluster) addAdministrators(context.Context) error {
 	for user, name := range map[**User]string{
 		&c.Deployer:   "deployer",
 		&c.Person:     "person@example.com",
-		&c.Controller: "system:serviceaccount:kube-system:platform-controller",
+		&c.Controller: "system:serviceaccount:kube-system:deployment-controller",
 		&c.Pipeline:   "system:serviceaccount:ci:pipeline",
 	} {
 		groups := []string{"system:masters"}

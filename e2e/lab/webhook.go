@@ -27,6 +27,8 @@ type Webhook struct {
 	Namespace string
 	// Edit changes the object in place. It is called concurrently. An error denies the write.
 	Edit func(object *unstructured.Unstructured, request *admissionv1.AdmissionRequest) error
+	// MaxBody, if set, is the longest review that it accepts.
+	MaxBody int64
 	// CoarsePatch replaces each changed top-level field whole. The default is a minimal JSON patch, as most webhooks send.
 	CoarsePatch bool
 }

@@ -42,6 +42,10 @@ func (s *webhookServer) close() error {
 func (s *webhookServer) serve(hook Webhook) registrationv1.WebhookClientConfig {
 	path := "/" + rand.String(16)
 	s.mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+		if hook.MaxBody > 0 && r.ContentLength > hook.MaxBody {
+			http.Error(w, "the review is too long", http.StatusRequestEntityTooLarge)
+			return
+		}
 		var review admissionv1.AdmissionReview
 		if err := json.NewDecoder(r.Body).Decode(&review); err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)

@@ -100,18 +100,19 @@ func comparableConfigurations(t *testing.T) []any {
 		if text, found := c.Annotations[policyAnnotation]; found {
 			must(t, json.Unmarshal([]byte(text), &policy))
 		}
-		hook := c.Webhooks[0]
-		var path string
-		if service := hook.ClientConfig.Service; service != nil {
-			path = *service.Path
-		} else {
-			path = "/" + filepath.Base(*hook.ClientConfig.URL)
+		parts = append(parts, c.Name, policy, c.Labels["hooktrail.admission.kubernetes.io/hook"], c.Annotations["hooktrail.admission.kubernetes.io/observe-only"])
+		for _, hook := range c.Webhooks {
+			var path string
+			if service := hook.ClientConfig.Service; service != nil {
+				path = *service.Path
+			} else {
+				path = "/" + filepath.Base(*hook.ClientConfig.URL)
+			}
+			hook.ClientConfig = registrationv1.WebhookClientConfig{}
+			excluded := &hook.NamespaceSelector.MatchExpressions[0]
+			excluded.Values = slices.DeleteFunc(excluded.Values, func(namespace string) bool { return namespace == name })
+			parts = append(parts, hook, path)
 		}
-		hook.ClientConfig = registrationv1.WebhookClientConfig{}
-		excluded := &hook.NamespaceSelector.MatchExpressions[0]
-		excluded.Values = slices.DeleteFunc(excluded.Values, func(namespace string) bool { return namespace == name })
-		parts = append(parts, c.Name, len(c.Webhooks), hook, path, policy,
-			c.Labels["hooktrail.admission.kubernetes.io/hook"], c.Annotations["hooktrail.admission.kubernetes.io/observe-only"])
 	}
 	want(t, "there are configurations", len(parts) > 0, true)
 	return parts

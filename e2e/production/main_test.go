@@ -19,10 +19,11 @@ var cluster *lab.Cluster
 const probeNamespace = "probe"
 
 const auditPolicy = `{"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"],
-  "rules": [{"level": "Request", "namespaces": ["secrets"], "verbs": ["create", "patch"]}]}`
+  "rules": [{"level": "Request", "namespaces": ["secrets", "audited"], "verbs": ["create", "patch"]}]}`
 
 func TestMain(m *testing.M) {
-	os.Exit(lab.Main(m, lab.Options{AuditPolicy: auditPolicy}, func(ctx context.Context, c *lab.Cluster) error {
+	options := lab.Options{AuditPolicy: auditPolicy, APIServerFlags: []string{"--audit-log-truncate-enabled=true"}}
+	os.Exit(lab.Main(m, options, func(ctx context.Context, c *lab.Cluster) error {
 		cluster = c
 		if err := c.CreateNamespace(ctx, probeNamespace); err != nil {
 			return err

@@ -99,10 +99,15 @@ func (s *Scenario) SetUp(ctx context.Context, cluster *lab.Cluster, setting Sett
 	if strings.Contains(s.Terraform, "kubectl_") {
 		kubectlProvider = `kubectl = { source = "hashicorp/kubectl" }`
 	}
+	var files map[string]string
+	if s.Chart != "" {
+		files = map[string]string{"chart/Chart.yaml": "{apiVersion: v2, name: app, version: 1.0.0}", "chart/templates/all.yaml": s.Chart}
+	}
 	var err error
 	p.workspace, err = cluster.NewWorkspace(ctx, lab.WorkspaceOptions{
 		Name:     p.namespace,
 		Config:   fmt.Sprintf(preamble, kubectlProvider) + s.Terraform,
+		Files:    files,
 		CLI:      setting.CLI,
 		Provider: setting.Provider,
 		Env:      []string{"TF_VAR_ns=" + p.namespace},

@@ -18,10 +18,12 @@ import (
 
 // Scenario is one situation that Terraform users meet.
 type Scenario struct {
-	About     string    `json:"about"`
-	Terraform string    `json:"terraform"`
-	Webhooks  []Webhook `json:"webhooks"`
-	Policies  []Policy  `json:"policies"`
+	About     string `json:"about"`
+	Terraform string `json:"terraform"`
+	// Chart is the one template of the Helm chart in ./chart.
+	Chart    string    `json:"chart"`
+	Webhooks []Webhook `json:"webhooks"`
+	Policies []Policy  `json:"policies"`
 	// RecorderPolicy is the content of the file for `hooktrail serve --policy`.
 	RecorderPolicy map[string]any `json:"recorder_policy"`
 	// Object is what patch, live and wait steps address, in kubectl's form. $ns stands for the namespace.

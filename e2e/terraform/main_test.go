@@ -21,7 +21,7 @@ var cluster *lab.Cluster
 const policy = `
 managers: [Terraform, HashiCorp]
 controllers:
-  - {name: kubernetes, users: ["system:serviceaccount:kube-system:*"]}
+  - {name: kubernetes, users: ["system:serviceaccount:kube-system:*-controller"]}
   - name: autoscaler
     users: ["system:serviceaccount:ci:pipeline"]
     kinds: [Deployment]

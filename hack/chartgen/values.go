@@ -44,8 +44,10 @@ func describeValues() (files, error) {
 		return nil, err
 	}
 	root["$schema"] = "http://json-schema.org/draft-07/schema#"
+	rule := schemaOf(reflect.TypeFor[recorder.Rule]())
+	rule["anyOf"] = []schema{{"required": []string{"users"}}, {"required": []string{"fieldManagers", "paths"}}}
 	root["definitions"] = schema{
-		"rule":          schemaOf(reflect.TypeFor[recorder.Rule]()),
+		"rule":          rule,
 		"labelSelector": schemaOf(reflect.TypeFor[metav1.LabelSelector]()),
 	}
 	encoded, err := json.MarshalIndent(root, "", "  ")

@@ -29,6 +29,7 @@ locals {
     for key, list in data.kubernetes_resources.objects : [
       for object in try(list.objects[*], []) : {
         kind     = local.lists[key].kind
+        group    = regex("^(?:.*/)?", local.lists[key].api_version)
         metadata = object.metadata
         record   = try(jsondecode(object.metadata.annotations["hooktrail.admission.kubernetes.io/record"]), null)
       }
@@ -40,6 +41,7 @@ locals {
     for object in local.objects : object if try(
       object.record.version == 1 &&
       object.record.object.kind == object.kind &&
+      regex("^(?:.*/)?", object.record.object.apiVersion) == object.group &&
       try(object.record.object.namespace, null) == object.metadata.namespace &&
       try(object.record.object.name == object.metadata.name, startswith(object.metadata.name, substr(object.record.object.generateName, 0, 58))),
       false

@@ -44,10 +44,10 @@ func Managers(object map[string]any) []Manager {
 }
 
 // IsHandTool reports whether the manager is kubectl or Helm, which act for
-// people whichever account they use.
+// people whichever account they use. Controllers that embed Helm are not.
 func IsHandTool(manager string) bool {
 	name := strings.ToLower(manager)
-	return strings.HasPrefix(name, "kubectl") || strings.HasPrefix(name, "helm")
+	return strings.HasPrefix(name, "kubectl") || strings.HasPrefix(name, "helm") && name != "helm-controller" && name != "helm-operator"
 }
 
 // Claim is what some managers own at and below one place in an object.

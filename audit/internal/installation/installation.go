@@ -11,6 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
+	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record/trail"
 )
 
@@ -18,7 +20,6 @@ const (
 	// HookLabel holds the [trail.Hook] that one of our configurations calls.
 	HookLabel = "hooktrail.admission.kubernetes.io/hook"
 
-	policyAnnotation      = "hooktrail.admission.kubernetes.io/policy"
 	observeOnlyAnnotation = "hooktrail.admission.kubernetes.io/observe-only"
 )
 
@@ -61,13 +62,13 @@ func (in Installation) ObserveOnly() bool {
 	return in.Record != nil && in.Record.Annotations[observeOnlyAnnotation] == "true"
 }
 
-// Managers returns Terraform's field managers: the recorder's, or else the provider's defaults.
+// Managers returns the patterns of Terraform's field managers: the recorder's, or else the defaults.
 func (in Installation) Managers() []string {
 	var policy struct {
 		Managers []string `json:"managers"`
 	}
-	if in.Record == nil || json.Unmarshal([]byte(in.Record.Annotations[policyAnnotation]), &policy) != nil || len(policy.Managers) == 0 {
-		return []string{cluster.TerraformManager, "HashiCorp"}
+	if in.Record == nil || json.Unmarshal([]byte(in.Record.Annotations[controllers.PolicyAnnotation]), &policy) != nil || len(policy.Managers) == 0 {
+		return fieldmanager.Defaults()
 	}
 	return policy.Managers
 }

@@ -1,15 +1,19 @@
 {{/* The match condition. webhook/condition.go explains it, and a test keeps the two equal. */}}
 {{- define "hooktrail.matchCondition" -}}
 {{- $policy := include "hooktrail.policy" . | fromJson -}}
-{{- $managers := toJson $policy.managers -}}
+{{- $choices := list -}}
+{{- range $policy.managers -}}
+  {{- $choices = append $choices (regexQuoteMeta . | replace `\*` ".*") -}}
+{{- end -}}
+{{- $matches := printf ".matches(%s)" (printf "^(%s)$" (join "|" $choices) | toJson) -}}
 {{- $hasRecord := `has(%[1]s.metadata.annotations) && '%[2]s' in %[1]s.metadata.annotations && (%[1]s.metadata.annotations['%[2]s'].contains(request.kind.kind) || %[1]s.metadata.annotations['%[2]s'].contains('\\u'))` -}}
 {{- $key := "hooktrail.admission.kubernetes.io/record" -}}
 {{- $hasManager := "has(%[1]s.metadata.managedFields) && %[1]s.metadata.managedFields.exists(m, has(m.manager) && %[2]s)" -}}
-{{- $isTerraform := print "m.manager in " $managers -}}
+{{- $isTerraform := print "m.manager" $matches -}}
 {{- $concernsUs := list
   "has(object.metadata.selfLink) && object.metadata.selfLink.startsWith('hooktrail/')"
   (printf $hasRecord "object" $key)
-  (print "has(request.options.fieldManager) && request.options.fieldManager in " $managers)
+  (print "has(request.options.fieldManager) && request.options.fieldManager" $matches)
   (printf $hasManager "object" $isTerraform)
   (printf "oldObject != null && (%s || %s)" (printf $hasRecord "oldObject" $key) (printf $hasManager "oldObject" $isTerraform))
 -}}

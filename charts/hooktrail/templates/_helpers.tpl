@@ -22,7 +22,13 @@ labels:
 {{- define "hooktrail.policy" -}}
 {{- $policy := .Values.policy -}}
 {{- $controllers := concat ($policy.controllers | default list) ($policy.extraControllers | default list) | default list -}}
-{{- set (omit $policy "extraControllers") "controllers" $controllers | toJson -}}
+{{- if $policy.autoscalers -}}
+  {{- $users := list "system:serviceaccount:kube-system:horizontal-pod-autoscaler" "system:serviceaccount:keda:keda-operator" -}}
+  {{- /* A field manager is the name of the binary, which on k3s is another. */ -}}
+  {{- $managers := list "kube-controller-manager" "k3s" "keda" -}}
+  {{- $controllers = append $controllers (dict "name" "autoscalers" "users" $users "paths" (list "spec.replicas") "scaleManagers" $managers) -}}
+{{- end -}}
+{{- set (omit $policy "extraControllers" "autoscalers") "controllers" $controllers | toJson -}}
 {{- end }}
 
 {{- define "hooktrail.tlsSecret" -}}

@@ -28,13 +28,14 @@ metadata:
     {{- toYaml . | nindent 4 }}
   {{- end }}
 webhooks:
-  - name: {{ $hook }}.hooktrail.admission.kubernetes.io
+  {{- range $name := eq $hook "snapshot" | ternary (list "snapshot") (list "record" "reinvoke") }}
+  - name: {{ $name }}.hooktrail.admission.kubernetes.io
     clientConfig:
       service:
         name: hooktrail
         namespace: {{ $.Release.Namespace | quote }}
         port: {{ $webhook.port }}
-        path: /{{ $hook }}
+        path: /{{ $name }}
       {{- with include "hooktrail.caBundle" $ }}
       caBundle: {{ . }}
       {{- end }}
@@ -60,6 +61,12 @@ webhooks:
       {{- toYaml . | nindent 6 }}
     {{- end }}
     matchConditions:
+      {{- if eq $name "reinvoke" }}
+      - name: asked-by-record
+        expression: has(object.metadata.selfLink) && object.metadata.selfLink.startsWith('hooktrail/reinvoke/2/')
+      {{- else }}
       - name: terraform-objects
         expression: {{ include "hooktrail.matchCondition" $ | quote }}
+      {{- end }}
+  {{- end }}
 {{- end }}

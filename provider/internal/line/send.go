@@ -22,7 +22,7 @@ func (l *Line) Send(ctx context.Context, r Request) (map[string]any, error) {
 	request := l.rest.Verb(r.Method).AbsPath(groupVersionPath(r.Ref.Group, r.Ref.Version)).
 		NamespaceIfScoped(r.Ref.Namespace, r.Ref.Namespace != "").Resource(r.Ref.Resource).
 		SetHeader("Accept", runtime.ContentTypeJSON)
-	if r.Method != http.MethodPost {
+	if r.Method != http.MethodPost && r.Ref.Name != "" {
 		request.Name(r.Ref.Name)
 	}
 	if r.Body != nil {

@@ -60,8 +60,8 @@ func (d *draft) bodyFor(x decision, claimed []*delta.Change) map[string]any {
 	}
 	// While the recorder is down, nothing would put the record back.
 	location, text := record.NewLocator(d.live).Locate(recordPath)
-	if text != nil && d.Style == Manifest && (d.isAtRisk(recordPath, location) || d.recordWithoutTakeovers() != text) {
-		body = with(body, recordPath, d.recordWithoutTakeovers())
+	if text != nil && d.Style == Manifest && (d.isAtRisk(recordPath, location) || d.recordToSubmit() != text) {
+		body = with(body, recordPath, d.recordToSubmit())
 	}
 	return body
 }
@@ -137,8 +137,8 @@ func (d *draft) withStringData(body map[string]any) map[string]any {
 }
 
 // onlyControllersContest reports whether the body conflicts with other managers, but
-// only in atomic values to which a known controller has added. The body keeps that
-// part, and the rest is as Terraform last applied it, so nobody disagrees.
+// only in values to which a known controller has added, or which were respelled. The body
+// keeps the controller's part, and the rest is as Terraform last applied it, so nobody disagrees.
 func (d *draft) onlyControllersContest(body map[string]any, x decision) bool {
 	contested := d.ownersOf(d.live).contested(d.live, body, nil)
 	return len(contested) > 0 && !slices.ContainsFunc(contested, func(path record.Path) bool {
@@ -147,7 +147,8 @@ func (d *draft) onlyControllersContest(body map[string]any, x decision) bool {
 		})
 		applied := delta.At(apitypes.AsStored(d.before), path)
 		isAsApplied := applied == nil && delta.At(d.visible, path) == nil || applied != nil && d.isAsApplied(path, applied)
-		return len(within) == 0 || !isAsApplied || slices.ContainsFunc(within, func(in *injection) bool { return !x.keeps(in) })
+		isRespelled := slices.ContainsFunc(d.injected.Changes, func(c *delta.Change) bool { return delta.HasPrefix(c.Path, path) && d.isRespelling(c) })
+		return len(within) == 0 && !isRespelled || !isAsApplied || slices.ContainsFunc(within, func(in *injection) bool { return !x.keeps(in) })
 	})
 }
 

@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/applyconfigurations"
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/recorder"
@@ -49,7 +50,7 @@ var (
 	fieldManager *managedfields.FieldManager = managedfieldstest.NewFakeFieldManager(
 		applyconfigurations.NewTypeConverter(scheme.Scheme), appsv1.SchemeGroupVersion.WithKind("Deployment"))
 	theRecorder, _ = recorder.New(recorder.Policy{
-		Managers:    []string{reconcile.ApplyManager, reconcile.TypedManager},
+		Managers:    []string{fieldmanager.Apply, fieldmanager.Typed},
 		Controllers: []recorder.Rule{{Name: "pools", Users: []string{ruleUser}, Paths: []string{"**.tolerations"}}},
 	})
 	recorderKey = []byte("key")

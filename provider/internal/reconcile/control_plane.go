@@ -3,17 +3,10 @@ package reconcile
 import (
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
-)
-
-// The field managers under which the provider writes by default.
-const (
-	// ApplyManager is shared by every resource that uses server-side apply.
-	ApplyManager = "Terraform"
-	// TypedManager is what the API server makes of the provider's User-Agent.
-	TypedManager = "HashiCorp"
 )
 
 var jobLabels = []string{"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"}
@@ -36,16 +29,18 @@ func bookkeeping(subject record.Subject) []record.Path {
 	return paths
 }
 
-// controlPlaneEntries describes what is added where no webhook sees it, and what the resource would show.
+// controlPlaneEntries describes what the resource would show and needs no record: what no webhook sees, or what changes no meaning.
 func (r Resource) controlPlaneEntries(live map[string]any) []record.Entry {
 	var paths []record.Path
 	switch subject := record.SubjectOf(live); {
 	case r.Style == Manifest && subject.Kind == "Pod" && subject.Group() == "":
 		paths = defaultTolerations(live)
+	case r.Style != Part && subject.Group() == controllers.AdmissionGroup:
+		return r.ruleEntries(live)
+	case r.Style == Manifest && apitypes.RootOf(live).IsCustom():
+		return r.respellings(live)
 	case r.Style == Manifest:
 		paths = bookkeeping(subject)
-	case r.Style == Typed && subject.Group() == webhookGroup:
-		paths = injectedBundles(live)
 	}
 	var entries []record.Entry
 	for _, path := range paths {
@@ -56,27 +51,6 @@ func (r Resource) controlPlaneEntries(live map[string]any) []record.Entry {
 		}
 	}
 	return entries
-}
-
-// webhookGroup is the API group for which no webhook is called.
-const webhookGroup = "admissionregistration.k8s.io"
-
-// injectedBundles finds the CA bundles of a webhook configuration that kubectl,
-// Helm and Terraform did not set. Only field managers tell who did.
-func injectedBundles(live map[string]any) []record.Path {
-	webhooks, _ := live["webhooks"].([]any)
-	locator := record.NewLocator(live)
-	var paths []record.Path
-	for _, step := range record.Steps(webhooks) {
-		path := slices.Concat(record.Path{{Field: "webhooks"}, step}, record.FieldPath("clientConfig", "caBundle"))
-		location, _ := locator.Locate(path)
-		if !slices.ContainsFunc(ownership.Owners(ownership.Managers(live), live, location), func(manager string) bool {
-			return ownership.IsHandTool(manager) || manager == TypedManager || manager == ApplyManager
-		}) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }
 
 // defaultTolerations finds what the DefaultTolerationSeconds plugin appends to

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
@@ -69,11 +70,16 @@ func asEdited(addition record.Entry) record.Entry {
 
 func (r Resource) recordOf(live map[string]any) (record.Record, error) {
 	subject := record.SubjectOf(live)
-	// Nothing guards a record where no webhook is called, and a part's object is not its own.
-	if subject.Group() == webhookGroup || r.Style == Part {
+	// Nothing guards a record where no webhook is called.
+	if subject.Group() == controllers.AdmissionGroup {
 		return record.Record{}, nil
 	}
-	return record.DecodeFor(subject, record.Text(live))
+	stored, err := record.DecodeFor(subject, record.Text(live))
+	if r.Style == Part {
+		// Its faults are for the object's own resource to report.
+		return record.Record{Entries: r.partEntries(stored.Entries)}, nil
+	}
+	return stored, err
 }
 
 func check(entries []record.Entry, object map[string]any, view record.View) []record.Finding {

@@ -33,7 +33,7 @@ func WithoutRecord(object map[string]any, wantsAnnotations bool) map[string]any 
 // ForPlan returns the entries that may be judged against a configuration. One that
 // does not say what it replaced would take a new value for the old one.
 func ForPlan(entries []record.Entry, memory Memory) []record.Entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e record.Entry) bool {
+	return slices.DeleteFunc(asLeftovers(slices.Clone(entries)), func(e record.Entry) bool {
 		return e.Op != record.Added && e.Was == "" || len(memory.Overruled) == 0 && memory.overrules(e)
 	})
 }

@@ -18,6 +18,8 @@ import (
 	"context"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/hooktrail/hooktrail/internal/controllers"
 )
 
 // Style is how a resource writes its object.
@@ -40,10 +42,16 @@ type Resource struct {
 	Memory  Memory
 	// Configured is what the configuration itself sets, false, 0 and "" included.
 	Configured map[string]any
+	// Applied is what state says was last sent. It is needed for a part, a custom resource and a webhook configuration.
+	Applied map[string]any
+	// PublishedRules returns the rules of the recorder's policy. DeclaresQuantity reports whether
+	// a custom resource has a quantity in the field with these names. Both may be nil, or slow.
+	PublishedRules   func() []controllers.Rule
+	DeclaresQuantity func(fieldNames []string) bool
 	// Computed reports whether Terraform accepts any value in the field with these
 	// names while the configuration leaves it unset. Nil means no field.
 	Computed func(fieldNames []string) bool
-	// MayBeUnapplied is true if plain Terraform wrote a typed resource's state. After a failed apply, that holds the planned values.
+	// MayBeUnapplied is true if plain Terraform wrote the state of a typed resource or a part. After a failed apply, that holds the planned values.
 	MayBeUnapplied bool
 	// WriteOnly is true for a Secret whose data must leave no trace in state.
 	WriteOnly bool

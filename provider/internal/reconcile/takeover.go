@@ -15,10 +15,9 @@ import (
 
 // withTakeovers returns a typed resource's target with those fields out of the record, and owned by the resource.
 func (d *draft) withTakeovers(target map[string]any) map[string]any {
-	if len(d.takenOver) == 0 {
+	if target = with(target, recordPath, d.recordToSubmit()); len(d.takenOver) == 0 {
 		return target
 	}
-	target = with(target, recordPath, d.recordWithoutTakeovers())
 	managers := ownership.Managers(d.live)
 	own := slices.IndexFunc(managers, d.isOwn)
 	var paths [][]ownership.Member
@@ -33,11 +32,18 @@ func (d *draft) withTakeovers(target map[string]any) map[string]any {
 	return with(target, managedFieldsPath, ownership.Grant(d.live, managers[own], paths))
 }
 
-// recordWithoutTakeovers returns the value of the annotation to submit, or nil.
-func (d *draft) recordWithoutTakeovers() any {
+// recordToSubmit returns the value of the annotation without the entries that are taken over, or nil.
+// A copy of another object's record is there for just as long as the configuration sets it.
+func (d *draft) recordToSubmit() any {
 	stored, err := d.recordOf(d.live)
-	if err != nil || len(stored.Entries) == 0 || len(d.takenOver) == 0 {
-		return delta.At(d.live, recordPath)
+	location, text := record.NewLocator(d.live).Locate(recordPath)
+	switch configured := delta.At(d.Configured, recordPath); {
+	case configured != nil:
+		return configured
+	case text != nil && err == nil && stored.Version == 0 && d.ownersOf(d.live).at(d.live, location).ours.Listed():
+		return nil
+	case len(stored.Entries) == 0 || len(d.takenOver) == 0:
+		return text
 	}
 	findings := check(stored.Entries, d.live, nil)
 	stored.Entries = nil
@@ -46,8 +52,8 @@ func (d *draft) recordWithoutTakeovers() any {
 			stored.Entries = append(stored.Entries, f.Entry)
 		}
 	}
-	text, _ := record.Encode(stored) // It was decoded from JSON.
-	return text
+	trimmed, _ := record.Encode(stored) // It was decoded from JSON.
+	return trimmed
 }
 
 // atomicMaps are the maps of built-in kinds that have one owner as a whole.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/overlay"
@@ -26,9 +27,9 @@ type terraform struct {
 }
 
 func newTerraform(style reconcile.Style) *terraform {
-	tf := &terraform{style: style, cluster: &cluster{manager: reconcile.ApplyManager, isRecorded: true}}
+	tf := &terraform{style: style, cluster: &cluster{manager: fieldmanager.Apply, isRecorded: true}}
 	if style == reconcile.Typed {
-		tf.manager = reconcile.TypedManager
+		tf.manager = fieldmanager.Typed
 	}
 	tf.config = map[string]any{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": map[string]any{"name": "app", "namespace": "shop"}}
 	containers.put(tf.config, "app", "own1")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
 	"github.com/hooktrail/hooktrail/record"
@@ -30,7 +31,7 @@ func (x Explanation) ForAnyView(live map[string]any) []record.Entry {
 // MayHaveUnexplained reports whether [Resource.AskAdmission] could find anything. It spares rendering the configuration.
 func (r Resource) MayHaveUnexplained(live map[string]any) bool {
 	if !r.Memory.hasSeenLastWrite(live) {
-		return record.SubjectOf(live).Group() != webhookGroup
+		return record.SubjectOf(live).Group() != controllers.AdmissionGroup
 	}
 	owned := inPlaceOf(live, asObject(r.ownersOf(live).ours.Extract(live)))
 	return len(r.suspects(live, between(owned, live))) > 0

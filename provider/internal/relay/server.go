@@ -30,7 +30,7 @@ type Provider interface {
 	Line() (*line.Line, error)
 }
 
-// Interceptor answers [wire.Read], [wire.Plan], [wire.Apply] and the validation of a resource.
+// Interceptor answers [wire.Read], [wire.Plan], [wire.Apply], [wire.ReadDataSource] and the validation of a resource.
 type Interceptor func(ctx context.Context, provider Provider, method string, request wire.Message) (wire.Message, error)
 
 const (
@@ -96,7 +96,7 @@ func (s *Server) handle(_ any, stream grpc.ServerStream) error {
 		return err
 	}
 	switch method {
-	case wire.Read, wire.Plan, wire.Apply, wire.Validate5, wire.Validate6:
+	case wire.Read, wire.Plan, wire.Apply, wire.ReadDataSource, wire.Validate5, wire.Validate6:
 		response, err = s.intercept(ctx, boundProvider{s.pool, i, string(request.Get(wire.TypeName))}, method, request)
 	case s.pool.dialect.schemas:
 		var schemas wire.Schemas

@@ -7,6 +7,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
@@ -19,8 +20,8 @@ type call struct {
 	filter *Filter
 }
 
-// reach returns the way to an object, or nil if the provider has no line.
-func (c *call) reach(subject record.Subject, r reconcile.Resource) (*object, error) {
+// reach returns the way to an object, or nil if the provider has no line. It lets the resource look things up there.
+func (c *call) reach(subject record.Subject, r *reconcile.Resource) (*object, error) {
 	l, err := c.provider.Line()
 	if err != nil {
 		if (c.method == wire.Read || c.isUpdate()) && c.filter.isFirstTime(err.Error()) {
@@ -33,7 +34,9 @@ func (c *call) reach(subject record.Subject, r reconcile.Resource) (*object, err
 	if err != nil {
 		return nil, err
 	}
-	return newObject(l, ref, subject, r), nil
+	r.PublishedRules = func() []controllers.Rule { return c.filter.lookups.publishedRules(c.ctx, l) }
+	r.DeclaresQuantity = func(fieldNames []string) bool { return c.filter.lookups.declaresQuantity(c.ctx, l, ref, fieldNames) }
+	return newObject(l, ref, subject, *r), nil
 }
 
 // ignoringNotServed leaves it to the provider to say that the cluster lacks a kind.
@@ -86,6 +89,7 @@ func (c *call) forwardWriting(o *object, request wire.Message,
 	if release(); w.live != nil && read != nil && !isOlder(read, w.live) {
 		w.live = read
 	}
+	c.warnOfRefusedRecord(o)
 	return w, err
 }
 

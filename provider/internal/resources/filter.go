@@ -43,6 +43,7 @@ type Filter struct {
 	refreshes   refreshes
 	validations validations
 	managers    partManagers
+	lookups     lookups
 	// said holds what has been warned of. Terraform plans each change a second time as it applies it.
 	said sync.Map
 }
@@ -102,6 +103,9 @@ func (f *Filter) Intercept(ctx context.Context, provider relay.Provider, method 
 	if method == wire.Validate5 || method == wire.Validate6 {
 		f.validations.add(request)
 		return provider.Call(ctx, method, request)
+	}
+	if method == wire.ReadDataSource {
+		return readDataSource(ctx, provider, request)
 	}
 	name := string(request.Get(wire.TypeName))
 	resource := f.resourceType(provider, name)

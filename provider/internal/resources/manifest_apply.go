@@ -20,7 +20,7 @@ func (h manifestHandler) apply(c *call) error {
 	}
 	resource := h.resource(planned, n)
 	resource.Configured = manifest.Object(planned.GetAttr("manifest"))
-	o, err := c.reach(h.subject(planned), resource)
+	o, err := c.reach(h.subject(planned), &resource)
 	if o == nil {
 		return err
 	}
@@ -34,7 +34,8 @@ func (h manifestHandler) apply(c *call) error {
 			return nil, reconcile.Memory{}, err
 		}
 		if !prior.IsNull() {
-			u.Render, u.Uncompared = h.renderer(manifestPlan{prior, planned}, u.Body), manifest.ComputedPaths(planned)
+			m := manifestPlan{prior, planned}
+			u.Applied, u.Render, u.Uncompared = m.applied(), h.renderer(m, u.Body), manifest.ComputedPaths(planned)
 			return u.Send(ctx, o)
 		}
 		result, err := o.Apply(ctx, u.Body, reconcile.ApplyOptions{Force: u.Force})
@@ -51,7 +52,7 @@ func (h manifestHandler) apply(c *call) error {
 	if err != nil || result.IsNull() {
 		return err
 	}
-	resource.Memory = w.memory
+	resource.Memory, resource.Applied = w.memory, resource.Configured
 	evidence := c.evidence(resource, w.live)
 	if err = c.keepNote(note{Memory: evidence.Memory}); err != nil {
 		return err

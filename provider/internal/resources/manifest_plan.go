@@ -52,6 +52,7 @@ func (h manifestHandler) plan(c *call) error {
 	p.resource.Configured = manifest.Object(planned.GetAttr("manifest"))
 	h.warnOfUnshownEdits(p, prior, planned)
 	m := manifestPlan{prior, planned}
+	p.resource.Applied = m.applied()
 	if !m.isChanged() && !c.mode(p.next).Readmit {
 		return c.setState(prior)
 	}

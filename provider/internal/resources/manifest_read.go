@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
 	"github.com/hooktrail/hooktrail/provider/internal/manifest"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
@@ -19,7 +20,7 @@ import (
 type manifestHandler struct{}
 
 func (manifestHandler) resource(state cty.Value, n note) reconcile.Resource {
-	r := reconcile.Resource{Style: reconcile.Manifest, Manager: reconcile.ApplyManager, Memory: n.Memory}
+	r := reconcile.Resource{Style: reconcile.Manifest, Manager: fieldmanager.Apply, Memory: n.Memory}
 	for _, block := range typed.Blocks(state.GetAttr("field_manager")) {
 		if name := typed.Text(block.GetAttr("name")); name != "" {
 			r.Manager = name
@@ -69,7 +70,8 @@ func (h manifestHandler) read(c *call) error {
 	}
 	n := c.note()
 	resource := h.resource(prior, n)
-	o, err := c.reach(h.subject(prior), resource)
+	resource.Applied = manifest.Object(prior.GetAttr("manifest"))
+	o, err := c.reach(h.subject(prior), &resource)
 	if o == nil {
 		return ignoringNotServed(err)
 	}
@@ -89,7 +91,7 @@ func (h manifestHandler) read(c *call) error {
 	}
 
 	shown, known := manifest.Object(state.GetAttr("object")), manifest.Object(prior.GetAttr("object"))
-	visible, hidden := h.hide(evidence.Entries, shown, manifest.Object(state.GetAttr("manifest")), known, computedContent(state))
+	visible, hidden := h.hide(evidence.Entries, shown, resource.Applied, known, computedContent(state))
 	c.filter.tally.add(o.subject, hidden)
 	switch {
 	case delta.Equal(visible, shown):

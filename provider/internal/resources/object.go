@@ -31,19 +31,22 @@ type object struct {
 	manager string
 	// replaces is true if the provider updates with PUT.
 	replaces bool
-	// marks is false for a part: its object, and so its record, are somebody else's.
-	marks     bool
+	// mark is empty for a part: its object, and so its record, are somebody else's.
+	mark      record.Mark
 	userAgent string
+	// recordRefusedBy names the policy for whose sake a write has left the record alone.
+	recordRefusedBy string
 }
 
 // replacedWhole are the kinds whose typed resources update with PUT.
 var replacedWhole = []string{"CronJob", "Ingress", "IngressClass"}
 
 func newObject(l *line.Line, ref line.Ref, subject record.Subject, r reconcile.Resource) *object {
-	return &object{
-		line: l, ref: ref, subject: subject, manager: r.Manager, marks: r.Style != reconcile.Part,
-		replaces: r.Style == reconcile.Typed && slices.Contains(replacedWhole, subject.Kind),
+	o := &object{line: l, ref: ref, subject: subject, manager: r.Manager, replaces: r.Style == reconcile.Typed && slices.Contains(replacedWhole, subject.Kind)}
+	if r.Style != reconcile.Part {
+		o.mark = record.MarkRelay
 	}
+	return o
 }
 
 // follow takes over the manner of the provider's write.
@@ -81,7 +84,12 @@ func (o *object) update(ctx context.Context, live, object map[string]any, dryRun
 }
 
 func (o *object) DryRunCreate(ctx context.Context, object map[string]any) (map[string]any, error) {
-	return o.send(ctx, http.MethodPost, runtime.ContentTypeJSON, o.query(true), withMetadata(object, "name", copyname.For(o.ref.Name)))
+	object = withMetadata(object, "name", copyname.For(o.ref.Name))
+	result, err := o.send(ctx, http.MethodPost, runtime.ContentTypeJSON, o.query(true), object)
+	if err != nil {
+		return o.createUnrecorded(ctx, o.query(true), object, err)
+	}
+	return result, nil
 }
 
 func (o *object) Apply(ctx context.Context, object map[string]any, options reconcile.ApplyOptions) (map[string]any, error) {
@@ -96,18 +104,6 @@ func (o *object) query(dryRun bool) url.Values {
 		query.Set("dryRun", metav1.DryRunAll)
 	}
 	return query
-}
-
-// write tells the recorder that the write is the relay's. A policy that refuses the mark must not fail the write.
-func (o *object) write(ctx context.Context, method, contentType string, query url.Values, body map[string]any) (map[string]any, error) {
-	if !o.marks {
-		return o.send(ctx, method, contentType, query, body)
-	}
-	result, err := o.send(ctx, method, contentType, query, withMetadata(body, "selfLink", string(record.MarkRelay)))
-	if reconcile.IsRefusal(err) {
-		return o.send(ctx, method, contentType, query, body)
-	}
-	return result, err
 }
 
 func (o *object) send(ctx context.Context, method, contentType string, query url.Values, body map[string]any) (map[string]any, error) {

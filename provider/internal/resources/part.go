@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
@@ -37,7 +38,7 @@ var parts = map[string]part{
 }
 
 func (part) resource(state cty.Value, n note) reconcile.Resource {
-	return reconcile.Resource{Style: reconcile.Part, Manager: cmp.Or(n.Manager, typed.Text(state.GetAttr("field_manager"))), Memory: n.Memory}
+	return reconcile.Resource{Style: reconcile.Part, Manager: cmp.Or(n.Manager, managerOf(state)), Memory: n.Memory, MayBeUnapplied: n.Written == ""}
 }
 
 // A manager that a resource already has is honoured even with the repair switched off.
@@ -52,7 +53,15 @@ func (p part) read(c *call) error {
 			return err
 		}
 	}
-	if err = c.forward(request); err != nil {
+	resource := p.resource(prior, n)
+	var live map[string]any
+	o, err := c.reach(p.subject(prior), &resource)
+	if o != nil {
+		live, err = c.forwardWatching(o, request)
+	} else if err = ignoringNotServed(err); err == nil {
+		err = c.forward(request)
+	}
+	if err != nil {
 		return err
 	}
 	state, err := c.state()
@@ -60,13 +69,17 @@ func (p part) read(c *call) error {
 		return err
 	}
 	if usesSharedManager(prior) && (n.Manager != "" || c.filter.options.RepairFieldManager) {
-		state = withManager(p.withoutNewKeys(state, prior), reconcile.ApplyManager)
+		state = withManager(p.withoutNewKeys(state, prior), fieldmanager.Apply)
+	}
+	state = p.withoutRewrites(c, state, prior, n.Rewrites)
+	if live != nil {
+		state, n = p.withoutRecorded(c, resource, live, state, prior, n)
 	}
 	n.Mode = c.filter.options.Mode
 	if err = c.keepNote(n); err != nil {
 		return err
 	}
-	return c.setState(p.withoutRewrites(c, state, prior, n.Rewrites))
+	return c.setState(state)
 }
 
 // withoutNewKeys drops the keys that a refresh brought. The provider reports all
@@ -138,7 +151,8 @@ func (p part) apply(c *call) error {
 	if !usesSharedManager(current) {
 		n.Manager = ""
 	}
-	o, err := c.reach(p.subject(current), p.resource(current, n))
+	resource := p.resource(current, n)
+	o, err := c.reach(p.subject(current), &resource)
 	if err = ignoringNotServed(err); err != nil {
 		return err
 	}
@@ -148,7 +162,14 @@ func (p part) apply(c *call) error {
 			n.Manager = p.ownManager(c.typeName, current)
 		}
 	}
-	resource := p.resource(current, n)
+	resource.Manager = cmp.Or(n.Manager, resource.Manager)
+	if !prior.IsNull() {
+		resource.Applied = p.body(prior, map[string]any{"apiVersion": p.subject(prior).APIVersion, "kind": p.subject(prior).Kind})
+	}
+	// The recorder takes any other apply of annotations for a plain manifest's, and removes the record.
+	if o != nil && n.Record != "" && p.fields["annotations"] != "" {
+		o.mark = record.MarkUnrecorded
+	}
 	request, err := c.withValues(map[wire.Field]cty.Value{
 		wire.ApplyPriorState: withManager(prior, cmp.Or(n.Manager, managerOf(prior))), wire.ApplyPlannedState: withManager(planned, resource.Manager),
 	})
@@ -169,9 +190,9 @@ func (p part) apply(c *call) error {
 		// The provider returns the planned values, and Terraform would take them for applied.
 		n.Manager, state = c.note().Manager, prior
 	case w.live != nil:
-		resource.Memory = w.memory
+		resource.Memory, resource.MayBeUnapplied = w.memory, false
 		n = note{Manager: n.Manager, Memory: w.memory, Rewrites: p.rewrites(resource.Evidence(w.live).Entries, state, planned)}
-		state = p.withoutRewrites(c, state, planned, n.Rewrites)
+		state, n = p.withoutRecorded(c, resource, w.live, p.withoutRewrites(c, state, planned, n.Rewrites), planned, n)
 		fallthrough
 	default:
 		state = withManager(state, managerOf(current))

@@ -8,7 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
@@ -43,7 +43,7 @@ func managerOf(state cty.Value) string {
 	return typed.Text(state.GetAttr("field_manager"))
 }
 
-func usesSharedManager(state cty.Value) bool { return managerOf(state) == reconcile.ApplyManager }
+func usesSharedManager(state cty.Value) bool { return managerOf(state) == fieldmanager.Apply }
 
 func withManager(state cty.Value, manager string) cty.Value {
 	if state.IsNull() {
@@ -58,7 +58,7 @@ func (p part) ownManager(typeName string, state cty.Value) string {
 	for attribute := range p.fields {
 		identity[attribute] = strings.Join(keysOf(state.GetAttr(attribute)), " ")
 	}
-	return reconcile.ApplyManager + "-" + strings.TrimPrefix(typeName, "kubernetes_") + "-" + record.Sum(identity)
+	return fieldmanager.Apply + "-" + strings.TrimPrefix(typeName, "kubernetes_") + "-" + record.Sum(identity)
 }
 
 // sharedManagerIsTaken reports whether the shared manager owns anything on the
@@ -89,7 +89,7 @@ func (p part) sharedManagerIsTaken(c *call, o *object, prior, planned cty.Value)
 	if p.kind == "Node" {
 		own = append(own, record.FieldPath("spec", "taints"))
 	}
-	shared := slices.DeleteFunc(ownership.Managers(live), func(m ownership.Manager) bool { return m.Name != reconcile.ApplyManager || !m.Applied })
+	shared := slices.DeleteFunc(ownership.Managers(live), func(m ownership.Manager) bool { return m.Name != fieldmanager.Apply || !m.Applied })
 	return ownsMore(ownership.ClaimOf(shared...), live, nil, own)
 }
 

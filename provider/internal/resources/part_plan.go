@@ -45,11 +45,15 @@ func (p part) plan(c *call) error {
 func (p part) revise(planning *planning, prior, planned cty.Value) (_ cty.Value, err error) {
 	live, known := planning.live, typed.KnownOrPrior(planned, prior, planned)
 	before, body := p.body(prior, live), p.body(known, live)
-	planning.resource.Configured = body
+	planning.resource.Configured, planning.resource.Applied = body, before
 	changes := delta.Diff(body, before)
-	if len(changes) > 0 && planning.resource.Memory.Written == "" && planned.IsWhollyKnown() {
-		asked := planning.askAdmission(func() (map[string]any, error) { return planning.resource.Merged(live, body), nil })
-		explained := reconcile.Hide(asked, before, overlay.Options{Intent: body, References: []map[string]any{body}})
+	if len(changes) > 0 && planned.IsWhollyKnown() {
+		// A plain run leaves a controller's value in state.
+		entries := reconcile.ForPlan(planning.next.entries(), planning.next.Memory)
+		if planning.resource.Memory.Written == "" {
+			entries = append(entries, planning.askAdmission(func() (map[string]any, error) { return planning.resource.Merged(live, body), nil })...)
+		}
+		explained := reconcile.Hide(entries, before, overlay.Options{Intent: body, References: []map[string]any{body}})
 		if changes = delta.Diff(body, explained.Visible); len(changes) == 0 && p.withKeysOf(prior, planned).RawEquals(prior) {
 			planning.filter.tally.add(planning.object.subject, explained.Hidden)
 			planned = prior

@@ -5,12 +5,15 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/provider/internal/manifest"
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/overlay"
 )
 
-// A part shows only its own keys, so all that there is to hide is what admission made of those.
+// A part shows only its own keys, so all that there is to hide is what admission or a controller made of those.
 
 func rewriteID(attribute, key string) string { return attribute + "/" + key }
 
@@ -51,15 +54,54 @@ func (p part) rewrites(entries []record.Entry, result, planned cty.Value) map[st
 	for attribute := range p.fields {
 		sent, got := byKey(planned.GetAttr(attribute)), byKey(result.GetAttr(attribute))
 		for key := range sent {
-			isAboutKey := func(e record.Entry) bool {
-				return slices.ContainsFunc(e.Path, func(step record.Step) bool { return step.Field == key || step.Value == key })
-			}
+			isAboutKey := func(e record.Entry) bool { return leadsThrough(e.Path, key) }
 			if sumAt(sent, key) != sumAt(got, key) && slices.ContainsFunc(entries, isAboutKey) {
 				rewrites[rewriteID(attribute, key)] = sumAt(got, key)
 			}
 		}
 	}
 	return rewrites
+}
+
+func leadsThrough(path record.Path, key string) bool {
+	return slices.ContainsFunc(path, func(step record.Step) bool { return step.Field == key || step.Value == key })
+}
+
+// withoutRecorded returns the state with the sent value for each key whose change the evidence explains, and the note that goes with it.
+func (p part) withoutRecorded(c *call, r reconcile.Resource, live map[string]any, state, sent cty.Value, n note) (cty.Value, note) {
+	r.Applied = p.body(sent, live)
+	evidence := r.Evidence(live)
+	n.Memory = evidence.Memory
+	n.setEntries(record.SubjectOf(live), slices.DeleteFunc(slices.Clone(evidence.Entries), func(e record.Entry) bool {
+		return e.By != record.Controller || record.IsSecretData(record.SubjectOf(live), e.Path)
+	}))
+	lifted := reconcile.Hide(evidence.Entries, live, overlay.Options{Intent: r.Applied, References: []map[string]any{r.Applied}})
+	if len(lifted.Hidden) == 0 {
+		return state, n
+	}
+	remaining, rewrites := delta.Diff(r.Applied, lifted.Visible), map[string]string{}
+	isExplained := func(key string) bool {
+		return slices.ContainsFunc(lifted.Hidden, func(f record.Finding) bool { return leadsThrough(f.Path, key) }) &&
+			!slices.ContainsFunc(remaining, func(c delta.Change) bool { return leadsThrough(c.Path, key) })
+	}
+	for attribute := range p.fields {
+		wanted, got := byKey(sent.GetAttr(attribute)), byKey(state.GetAttr(attribute))
+		for key := range wanted {
+			if sumAt(wanted, key) != sumAt(got, key) && isExplained(key) {
+				rewrites[rewriteID(attribute, key)] = sumAt(got, key)
+			}
+		}
+	}
+	if p.kind == "Node" {
+		own := slices.DeleteFunc(typed.Blocks(state.GetAttr("taint")), func(block cty.Value) bool {
+			_, isWanted := byKey(sent.GetAttr("taint"))[blockKey(block)]
+			return !isWanted && isExplained(blockKey(block))
+		})
+		if len(own) > 0 {
+			state = typed.With(state, "taint", cty.ListVal(own))
+		}
+	}
+	return p.withoutRewrites(c, state, sent, rewrites), n
 }
 
 // withoutRewrites returns the state with the sent value for each key that still is as admission left it.

@@ -27,7 +27,7 @@ type planning struct {
 
 // startPlanning returns nil if there is no line, or the plan must stay as plain Terraform made it.
 func (c *call) startPlanning(subject record.Subject, r reconcile.Resource) (*planning, error) {
-	o, err := c.reach(subject, r)
+	o, err := c.reach(subject, &r)
 	if o == nil || c.filter.options.SavedPlan.isPlain() {
 		return nil, err
 	}

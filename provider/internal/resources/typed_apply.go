@@ -30,7 +30,7 @@ func (h typedHandler) apply(c *call) error {
 	}
 	resource := h.resource(planned, n)
 	resource.Configured = h.Configured(config)
-	o, err := c.reach(h.Subject(planned), resource)
+	o, err := c.reach(h.Subject(planned), &resource)
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func (h typedHandler) apply(c *call) error {
 		return err
 	}
 	u := c.update(resource, n)
-	u.Render = h.renderer(c, o, prior, planned, config)
+	u.Applied, u.Render = h.applied(prior), h.renderer(c, o, prior, planned, config)
 	w, err := c.forwardWriting(o, request, func(ctx context.Context, r line.Request) (map[string]any, reconcile.Memory, error) {
 		if r.Method == http.MethodPost {
 			return create(ctx, o, resource, r)
@@ -71,6 +71,9 @@ func (h typedHandler) apply(c *call) error {
 func create(ctx context.Context, o *object, resource reconcile.Resource, r line.Request) (map[string]any, reconcile.Memory, error) {
 	sent, unreadable := r.Object()
 	result, err := o.line.Send(ctx, r)
+	if err != nil && unreadable == nil {
+		result, err = o.createUnrecorded(ctx, r.Query, sent, err)
+	}
 	if err != nil || unreadable != nil {
 		return result, reconcile.Memory{}, err
 	}

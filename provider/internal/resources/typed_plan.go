@@ -112,6 +112,7 @@ func (h typedHandler) configure(p *planning, config cty.Value) (isNewlySet bool)
 // foresee returns the plan with any update that is due for another reason than a diff.
 func (h typedHandler) foresee(p *planning, t typedPlan, isNewlySet bool) typedPlan {
 	complete := func(u reconcile.Update) reconcile.Update {
+		u.Applied = h.applied(t.base)
 		u.Render = h.renderer(p.call, p.object, t.base, typed.KnownOrPrior(t.fromBase, t.base, t.config), t.config)
 		return u
 	}

@@ -3,6 +3,8 @@ package resources
 import (
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
@@ -15,9 +17,17 @@ type typedHandler struct{ *typed.Mapping }
 
 func (h typedHandler) resource(state cty.Value, n note) reconcile.Resource {
 	return reconcile.Resource{
-		Style: reconcile.Typed, Manager: reconcile.TypedManager, Memory: n.Memory, Computed: h.Computed, WriteOnly: h.IsWriteOnly(state),
+		Applied: h.applied(state), Style: reconcile.Typed, Manager: fieldmanager.Typed, Memory: n.Memory, Computed: h.Computed, WriteOnly: h.IsWriteOnly(state),
 		MayBeUnapplied: n.Record == "" && n.Written == "",
 	}
+}
+
+// applied spares the kinds that do not need [reconcile.Resource.Applied] the work.
+func (h typedHandler) applied(state cty.Value) map[string]any {
+	if state.IsNull() || h.Subject(state).Group() != controllers.AdmissionGroup {
+		return nil
+	}
+	return h.Object(state)
 }
 
 func (h typedHandler) read(c *call) error {
@@ -27,7 +37,7 @@ func (h typedHandler) read(c *call) error {
 	}
 	n := c.note()
 	resource := h.resource(prior, n)
-	o, err := c.reach(h.Subject(prior), resource)
+	o, err := c.reach(h.Subject(prior), &resource)
 	if o == nil {
 		return err
 	}

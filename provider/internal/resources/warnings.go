@@ -9,7 +9,9 @@ import (
 	"unicode"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
@@ -72,9 +74,24 @@ func (p *planning) warnOfDrift(drifts []reconcile.Drift) {
 	if slices.ContainsFunc(drifts, func(d reconcile.Drift) bool {
 		return slices.ContainsFunc(d.Managers, func(manager string) bool { return !ownership.IsHandTool(manager) })
 	}) {
-		detail += "\n\nIf that field manager is a controller whose changes should stay, install the recorder and give it a rule under policy.extraControllers."
+		detail += "\n\nIf that field manager is a controller whose changes should stay, install the recorder and give it a rule under policy.extraControllers." + p.ruleCaveat()
 	}
 	p.warn(p.title()+" has drifted", detail)
+}
+
+// ruleCaveat says what a rule needs in order to reach the resource.
+func (p *planning) ruleCaveat() string {
+	switch {
+	case p.object.subject.Group() == controllers.AdmissionGroup && p.resource.Style == reconcile.Part:
+		return " No rule reaches this resource, though: manage the whole object instead."
+	case p.object.subject.Group() == controllers.AdmissionGroup:
+		return " No webhook sees this kind, so the rule needs fieldManagers and paths, and you need the right to get " + controllers.PolicyHolder + "."
+	case p.object.subject.Namespace == metav1.NamespaceSystem:
+		return " No rule reaches kube-system while it is among the chart's webhook.excludedNamespaces."
+	case p.resource.Style == reconcile.Part:
+		return " The rule needs paths, and a field_manager that you have chosen must be among policy.managers."
+	}
+	return ""
 }
 
 func (p *planning) warnOfUnshownEdits(edits []reconcile.Drift) {

@@ -1,4 +1,4 @@
-package preview
+package installation
 
 import (
 	"context"
@@ -14,29 +14,32 @@ import (
 	"github.com/hooktrail/hooktrail/record/trail"
 )
 
-// candidates lists the webhooks whose rules and selectors match a write. Match conditions are not evaluated.
-func (p previewer) candidates(ctx context.Context, ref cluster.Ref, stored cluster.Listed, stops []trail.Stop) []audit.Webhook {
-	operation := registrationv1.Create
-	var objectLabels, namespaceLabels []labels.Set
-	if stored.Metadata != nil {
-		operation, objectLabels = registrationv1.Update, append(objectLabels, stored.Metadata.Labels)
+// LabelsOf returns the labels at each stop of a trail. One webhook's label can bring in the next.
+func LabelsOf(stops []trail.Stop) []labels.Set {
+	sets := make([]labels.Set, len(stops))
+	for i, stop := range stops {
+		sets[i] = (&unstructured.Unstructured{Object: stop.Object}).GetLabels()
 	}
-	// One webhook's label can bring in the next.
-	for _, stop := range stops {
-		objectLabels = append(objectLabels, (&unstructured.Unstructured{Object: stop.Object}).GetLabels())
-	}
+	return sets
+}
+
+// Candidates lists the wanted webhooks whose rules and selectors match a write. Match conditions are not evaluated.
+func (in Installation) Candidates(ctx context.Context, client *cluster.Client, ref cluster.Ref, operation registrationv1.OperationType,
+	objectLabels []labels.Set, wanted func(registrationv1.MutatingWebhook) bool,
+) []audit.Webhook {
+	var namespaceLabels []labels.Set
 	if ref.Kind.String() == "namespaces" {
 		namespaceLabels = objectLabels
-	} else if namespaces, err := p.client.KindNamed("namespaces"); err == nil && ref.Namespace != "" {
-		if namespace, err := p.client.Metadata(ctx, cluster.Ref{Kind: namespaces, Name: ref.Namespace}); err == nil {
+	} else if namespaces, err := client.KindNamed("namespaces"); err == nil && ref.Namespace != "" {
+		if namespace, err := client.Metadata(ctx, cluster.Ref{Kind: namespaces, Name: ref.Namespace}); err == nil {
 			namespaceLabels = append(namespaceLabels, namespace.Metadata.Labels)
 		}
 	}
 
 	var candidates []audit.Webhook
-	for _, configuration := range p.installation.Others {
+	for _, configuration := range in.Others {
 		for _, w := range configuration.Webhooks {
-			if covers(w, ref.Kind, operation) && maySelect(w.ObjectSelector, objectLabels) && maySelect(w.NamespaceSelector, namespaceLabels) {
+			if wanted(w) && Covers(w, ref.Kind, operation) && maySelect(w.ObjectSelector, objectLabels) && maySelect(w.NamespaceSelector, namespaceLabels) {
 				candidates = append(candidates, audit.Webhook{Configuration: configuration.Name, Name: w.Name})
 			}
 		}
@@ -50,7 +53,8 @@ func maySelect(from *metav1.LabelSelector, sets []labels.Set) bool {
 	return from == nil || err != nil || len(sets) == 0 || slices.ContainsFunc(sets, func(set labels.Set) bool { return selector.Matches(set) })
 }
 
-func covers(w registrationv1.MutatingWebhook, kind cluster.Kind, operation registrationv1.OperationType) bool {
+// Covers reports whether a webhook's rules select an operation on a kind.
+func Covers(w registrationv1.MutatingWebhook, kind cluster.Kind, operation registrationv1.OperationType) bool {
 	scope := registrationv1.ClusterScope
 	if kind.Namespaced {
 		scope = registrationv1.NamespacedScope

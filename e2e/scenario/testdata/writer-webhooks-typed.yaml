@@ -1,0 +1,52 @@
+about: A CA injector replaces a placeholder, and AKS extends the selector, of a typed webhook configuration. No rule is needed.
+object: mutatingwebhookconfiguration/$ns
+terraform: |
+  resource "kubernetes_mutating_webhook_configuration_v1" "app" {
+    metadata {
+      name = var.ns
+    }
+    webhook {
+      name                      = "change.example.com"
+      admission_review_versions = ["v1"]
+      side_effects              = "None"
+      timeout_seconds           = var.v
+      client_config {
+        url       = "https://127.0.0.1:1"
+        ca_bundle = "placeholder"
+      }
+      namespace_selector {
+        match_expressions {
+          key      = "team"
+          operator = "In"
+          values   = [var.v == "3" ? "api" : "web"]
+        }
+      }
+    }
+  }
+steps:
+  - {apply: ok}
+  - {patch: [{op: add, path: /webhooks/0/clientConfig/caBundle, value: cm9vdA==}], as: controller, manager: cainjector, type: json}
+  - patch:
+      - {op: add, path: /webhooks/0/namespaceSelector/matchExpressions/-, value: {key: control-plane, operator: NotIn, values: ['true']}}
+      - {op: add, path: /webhooks/0/namespaceSelector/matchExpressions/-, value: {key: kubernetes.azure.com/managedby, operator: NotIn, values: [aks]}}
+    as: aksService
+    manager: admissionsenforcer
+    type: json
+  - {plan: empty}
+  - {apply: ok, v: 2}
+  - {plan: empty}
+  - live:
+      /webhooks/0/timeoutSeconds: 2
+      /webhooks/0/clientConfig/caBundle: cm9vdA==
+      /webhooks/0/namespaceSelector/matchExpressions/key=control-plane/operator: NotIn
+  - {patch: [{op: add, path: /webhooks/0/clientConfig/caBundle, value: bmV3}], as: controller, manager: cainjector, type: json}
+  - {plan: empty}
+  # The configuration changes the selector that the enforcer has come to own.
+  - {apply: ok, v: 3}
+  - {plan: empty}
+  - live:
+      /webhooks/0/clientConfig/caBundle: bmV3
+      /webhooks/0/namespaceSelector/matchExpressions/key=team/values: [api]
+      /webhooks/0/namespaceSelector/matchExpressions/key=control-plane/operator: NotIn
+  - {patch: [{op: add, path: /webhooks/0/namespaceSelector/matchExpressions/0/values, value: [edited]}], as: aksService, manager: admissionsenforcer, type: json}
+  - {plan: changes, shows: edited}

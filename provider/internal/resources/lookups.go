@@ -1,0 +1,67 @@
+package resources
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"sync"
+
+	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/provider/internal/line"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// lookups holds the objects that a run reads for its own information, each once and only when it matters.
+// One that cannot be read explains nothing.
+type lookups struct{ byObject sync.Map }
+
+type lookupKey struct {
+	line *line.Line
+	ref  line.Ref
+}
+
+func (l *lookups) once(key lookupKey, read func() map[string]any) map[string]any {
+	stored, _ := l.byObject.LoadOrStore(key, sync.OnceValue(read))
+	get, _ := stored.(func() map[string]any)
+	return get()
+}
+
+// publishedRules returns the rules of the recorder's policy.
+func (l *lookups) publishedRules(ctx context.Context, on *line.Line) []controllers.Rule {
+	ref := line.Ref{Group: controllers.AdmissionGroup, Version: "v1", Resource: "mutatingwebhookconfigurations", Name: controllers.PolicyHolder}
+	holder := l.once(lookupKey{on, ref}, func() map[string]any {
+		object, _ := on.Send(ctx, line.Request{Method: http.MethodGet, Ref: ref})
+		return object
+	})
+	policy, _ := delta.At(holder, record.FieldPath("metadata", "annotations", controllers.PolicyAnnotation)).(string)
+	return controllers.Published(policy)
+}
+
+// declaresQuantity reports whether a custom resource's schema has a field as an integer or a string, as it has each quantity.
+func (l *lookups) declaresQuantity(ctx context.Context, on *line.Line, of line.Ref, fieldNames []string) bool {
+	all := line.Ref{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
+	// The provider lists definitions, so its user need not have the right to get one.
+	found := l.once(lookupKey{on, line.Ref{Group: of.Group, Resource: of.Resource}}, func() map[string]any {
+		query := url.Values{"fieldSelector": {"metadata.name=" + of.Resource + "." + of.Group}}
+		list, _ := on.Send(ctx, line.Request{Method: http.MethodGet, Ref: all, Query: query})
+		return list
+	})
+	definitions, _ := found["items"].([]any)
+	if len(definitions) == 0 {
+		return false
+	}
+	schema, _ := delta.At(definitions[0], record.Path{
+		{Field: "spec"}, {Field: "versions"}, {Key: "name", Value: of.Version}, {Field: "schema"}, {Field: "openAPIV3Schema"},
+	}).(map[string]any)
+	for _, name := range fieldNames {
+		member, isDeclared := delta.At(schema, record.FieldPath("properties", name)).(map[string]any)
+		if !isDeclared {
+			member, _ = schema["additionalProperties"].(map[string]any)
+		}
+		for schema = member; schema["items"] != nil; {
+			schema, _ = schema["items"].(map[string]any)
+		}
+	}
+	return schema["x-kubernetes-int-or-string"] == true
+}

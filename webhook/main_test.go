@@ -1,0 +1,9 @@
+package webhook
+
+import (
+	"testing"
+
+	"github.com/hooktrail/hooktrail/internal/seeded"
+)
+
+func TestMain(m *testing.M) { seeded.Main(m, 100) }
