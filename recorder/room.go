@@ -40,7 +40,7 @@ func roomInReviews(w Write) int {
 	submitted := len(record.Text(w.Admitted))
 	this := w.ReviewSize - submitted - len(record.Text(w.Old))
 	next := 2 * (w.Size - submitted)
-	return min(bodylimit.Spare(this), bodylimit.Spare(next)) / 4
+	return min(bodylimit.Spare(this), bodylimit.Spare(next)-2*headroom) / 4
 }
 
 func keepIfRoom(text string, w Write) string {

@@ -104,10 +104,11 @@ func (c *call) clear() []operation {
 }
 
 // carry returns the patch that hands the first round on to a second, or nil if there is no room.
-func (c *call) carry(prefix string, firstRound map[string]any) []operation {
+func (c *call) carry(prefix string, firstRound map[string]any, recordLength int) []operation {
 	e := c.envelope
 	e.FirstRound.fields = firstRound
-	sealed, err := e.seal(c.write.Key, c.boundTo, roomIn(c.write.ReviewSize))
+	// A long record leaves less of the audit event.
+	sealed, err := e.seal(c.write.Key, c.boundTo, min(roomIn(c.write.ReviewSize), maxSealed-recordLength/5))
 	if err != nil || sealed == "" {
 		return nil
 	}

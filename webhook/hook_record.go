@@ -43,7 +43,7 @@ func (h *recordHook) admit(body []byte) (answer, outcome, error) {
 	if !h.observeOnly {
 		patch = append(patch, ownRecordKey(r.Object.fields, result.ClaimIn)...)
 	}
-	a.patch = slices.Concat(c.repeats, patch, h.selfLinkPatch(c, c.mustClear(result, annotation), len(patch) > 0))
+	a.patch = slices.Concat(c.repeats, patch, h.selfLinkPatch(c, result, annotation, len(patch) > 0))
 	return a, end, nil
 }
 
@@ -68,7 +68,8 @@ func (h *recordHook) annotation(c *call, result recorder.Result) (string, outcom
 
 // selfLinkPatch says what becomes of the snapshot. Any patch in the first round has IfNeeded
 // webhooks called again, so there is none without need, and a second round must know the first.
-func (h *recordHook) selfLinkPatch(c *call, mustClear, patchesRecord bool) []operation {
+func (h *recordHook) selfLinkPatch(c *call, result recorder.Result, annotation string, patchesRecord bool) []operation {
+	mustClear := c.mustClear(result, annotation)
 	switch {
 	case c.knowsFirstRound():
 		return c.clear() // There is no third round.
@@ -80,11 +81,11 @@ func (h *recordHook) selfLinkPatch(c *call, mustClear, patchesRecord bool) []ope
 	firstRound, isMutated := c.mutations()
 	switch {
 	case !mustClear && isMutated:
-		return c.carry(snapshotPrefix, firstRound)
+		return c.carry(snapshotPrefix, firstRound, len(annotation))
 	case !mustClear, h.observeOnly && isMutated && !patchesRecord:
 		return nil
 	case isMutated || c.write.Mark != "" && patchesRecord:
-		if patch := c.carry(reinvokePrefix, firstRound); patch != nil {
+		if patch := c.carry(reinvokePrefix, firstRound, len(annotation)); patch != nil {
 			return patch
 		}
 	}

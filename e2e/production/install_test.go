@@ -119,7 +119,7 @@ func comparableConfigurations(t *testing.T) []any {
 }
 
 func TestTheChartAndALocalRecorderRegisterAlike(t *testing.T) {
-	const policy = `{"managers": ["a\"'\\ <b> %s {{ é"], "recordPlainApplies": true, "adopters": {"groups": ["admins"]}, "controllers": [
+	const policy = `{"managers": ["a\"'\\ <b> %s {{ é", "a.b*(c"], "recordPlainApplies": true, "adopters": {"groups": ["admins"]}, "controllers": [
 		{"name": "hpa", "users": ["u"], "kinds": ["Deployment"], "paths": ["spec.replicas"], "scaleManagers": ["kube-controller-manager"]}]}`
 	policyFile := filepath.Join(t.TempDir(), "policy.yaml")
 	must(t, os.WriteFile(policyFile, []byte(policy), 0o600))

@@ -58,7 +58,7 @@ func TestWhatFitsWithoutUsFitsWithUs(t *testing.T) {
 		{"annotations-with-room", "ConfigMap", annotationsShortBy(3 << 10), true, ""},
 		{"one-megabyte", "ConfigMap", data("a", strings.Repeat("x", 1<<20)), true, ""},
 		{"thousands-of-keys", "ConfigMap", fields{"data": manyKeys(5000)}, true, ""},
-		{"too-many-for-a-snapshot", "ConfigMap", fields{"data": manyKeys(15000)}, true, ""},
+		{"too-many-to-leave-unfolded", "ConfigMap", fields{"data": manyKeys(15000)}, true, ""},
 		{"thousands-injected", "ConfigMap", data("key-0", "value"), true, noRoom},
 		{"deep", "Widget", fields{"spec": nested(200)}, true, ""},
 		{"too-deep", "Widget", fields{"spec": nested(500)}, false, unrecorded},
@@ -79,7 +79,6 @@ func TestWhatFitsWithoutUsFitsWithUs(t *testing.T) {
 			w.edit(t, c.name, label("next", "write"))
 		})
 	}
-	want(t, "snapshots skipped", r.metric(calls+`{hook="snapshot",outcome="skipped"}`) > 0, true)
 	want(t, "records cut short", r.metric(`hooktrail_record_problems_total{problem="cut_short"}`) > 0, true)
 
 	t.Run("a record gives way to annotations", func(t *testing.T) {

@@ -63,7 +63,9 @@ func namespaceWith(t *testing.T, namespace string, edit func(*object, *admission
 
 func addWebhook(t *testing.T, hook lab.Webhook) {
 	t.Helper()
-	hook.Resources = []string{"configmaps", "secrets", "services", "namespaces", "widgets"}
+	if hook.Resources == nil {
+		hook.Resources = []string{"configmaps", "secrets", "services", "namespaces", "widgets"}
+	}
 	must(t, cluster.AddWebhook(t.Context(), hook))
 	t.Cleanup(func() { must(t, cluster.RemoveWebhook(context.WithoutCancel(t.Context()), hook.Name)) })
 }

@@ -10,6 +10,7 @@ import (
 	"sort"
 	"strings"
 	"testing"
+	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	registrationv1 "k8s.io/api/admissionregistration/v1"
@@ -33,21 +34,27 @@ func noise(count int) fields {
 // The cluster's audit log has the default limit on an event, past which it drops the bodies, and then the event.
 func TestATruncatingAuditLogKeepsEveryEvent(t *testing.T) {
 	install(t, patient)
-	namespace := namespaceWith(t, "audited", func(o *object, request *admissionv1.AdmissionRequest) error {
+	namespace := namespaceWith(t, "audited", inject)
+	// This fills the record, and changes it on every write.
+	addWebhook(t, lab.Webhook{Name: "with-many-keys", Namespace: namespace, Resources: []string{"configmaps"}, CoarsePatch: true, Edit: func(o *object, request *admissionv1.AdmissionRequest) error {
 		if strings.HasPrefix(o.GetName(), "injected") {
-			for key := range noise(400) {
-				o.SetLabels(withKey(o.GetLabels(), key, request.UserInfo.Username[:4]))
+			keys := fields{}
+			for key := range noise(300) {
+				keys["b"+key] = request.UserInfo.Username[:4]
 			}
+			o.Object["binaryData"] = keys
 		}
-		return inject(o, request)
-	})
+		return nil
+	}})
 	owner, other := terraform(t, namespace, configMaps), person(t, namespace, configMaps)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
 	for _, prefix := range []string{"plain", "injected"} {
 		for _, keys := range []int{100, 250, 3000, 15000} {
 			name := fmt.Sprint(prefix, "-", keys)
 			owner.create(t, newObject("v1", "ConfigMap", name, fields{"data": noise(keys)}))
 			other.edit(t, name, data("image", "app:2"))
-			must(t, lab.WaitFor(t.Context(), "both events of "+name, func(context.Context) error {
+			must(t, lab.WaitFor(ctx, "both events of "+name, func(context.Context) error {
 				log := string(try(os.ReadFile(cluster.AuditLog())).or(t))
 				if events := strings.Count(log, `"namespace":"audited","name":"`+name+`"`); events != 2 {
 					return fmt.Errorf("the log has %d", events)
@@ -66,16 +73,8 @@ func TestATruncatingAuditLogKeepsEveryEvent(t *testing.T) {
 	want(t, "some events were truncated", longest > 0, true)
 }
 
-func withKey(labels map[string]string, key, value string) map[string]string {
-	if labels == nil {
-		labels = map[string]string{}
-	}
-	labels[key] = value
-	return labels
-}
-
 func TestAWebhookWithABodyLimitAcceptsWhatItDid(t *testing.T) {
-	install(t, patient)
+	r := install(t, patient)
 	namespace := namespaceWith(t, "body-limit", inject)
 	addWebhook(t, lab.Webhook{
 		Name: "small-bodies", Namespace: namespace, Resources: []string{"configmaps"}, MaxBody: 1 << 20,
@@ -113,6 +112,7 @@ func TestAWebhookWithABodyLimitAcceptsWhatItDid(t *testing.T) {
 			}
 		}
 	}
+	want(t, "snapshots skipped", r.metric(calls+`{hook="snapshot",outcome="skipped"}`) > 0, true)
 }
 
 func TestALargeDefinitionGetsARecord(t *testing.T) {
@@ -137,5 +137,6 @@ func TestALargeDefinitionGetsARecord(t *testing.T) {
 	definition.SetLabels(map[string]string{"owner": "terraform"})
 	definitions := terraform(t, "", schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"})
 	want(t, "entries", entriesOf(definitions.create(t, definition)), "changed metadata.labels.owner, changed spec.names.listKind")
+	want(t, "warnings", definitions.takeWarnings(), "")
 	must(t, definitions.Delete(t.Context(), name, metav1.DeleteOptions{}))
 }
