@@ -14,6 +14,7 @@ etcd=3.4.16
 terraform=1.15.5
 opentofu=1.11.5
 helm=4.2.0
+terragrunt=1.0.6
 provider_3=3.1.0
 provider_2=2.38.0
 kubectl_provider=2.1.3
@@ -70,9 +71,9 @@ cluster_from_conda() {
   conda_prefix cluster "kubernetes-server=$kubernetes" "kubernetes-client=$kubernetes" "etcd=$etcd" \
     "terraform=$terraform" "opentofu=$opentofu" "kubernetes-helm=$helm" \
     "terraform-provider-kubernetes=$provider_3" "terraform-provider-kubectl=$kubectl_provider" \
-    "terraform-provider-helm=$helm_provider"
+    "terraform-provider-helm=$helm_provider" "terragrunt=$terragrunt"
   conda_prefix provider-2 --no-deps "terraform-provider-kubernetes=$provider_2"
-  link "$tools/conda/cluster/bin" etcd kube-apiserver kube-controller-manager kubectl helm terraform tofu
+  link "$tools/conda/cluster/bin" etcd kube-apiserver kube-controller-manager kubectl helm terraform tofu terragrunt
 
   local plugins=plugins/registry.terraform.io/hashicorp major
   mirror 3 kubernetes "$provider_3" "$tools/conda/cluster/$plugins/kubernetes/$provider_3"/*
@@ -131,7 +132,7 @@ lint_from_envtest() {
 
 name_missing_programs() {
   local program
-  for program in terraform tofu helm kube-controller-manager; do
+  for program in terraform tofu terragrunt helm kube-controller-manager; do
     [[ -x $tools/bin/$program ]] || command -v "$program" >/dev/null ||
       say "$program is not on PATH: the demo runs without it, but the tests that need it fail"
   done
@@ -148,7 +149,7 @@ esac
 
 for group in "${@:-cluster}"; do
   case $group in
-    cluster) pins="$kubernetes $envtest_kubernetes $etcd $terraform $opentofu $helm $provider_3 $provider_2 $kubectl_provider $helm_provider" ;;
+    cluster) pins="$kubernetes $envtest_kubernetes $etcd $terraform $opentofu $terragrunt $helm $provider_3 $provider_2 $kubectl_provider $helm_provider" ;;
     lint) pins="$golangci_lint $actionlint" ;;
     *) fail "unknown group '$group'; want cluster or lint" ;;
   esac

@@ -23,8 +23,13 @@ type commandLine struct {
 
 func readCommandLine(args []string) commandLine {
 	line := commandLine{dir: "."}
-	for _, arg := range args {
-		switch dir, isChdir := strings.CutPrefix(arg, "-chdir="); {
+	for i, arg := range args {
+		name, dir, _ := strings.Cut(arg, "=")
+		isChdir := isChdirFlag(name)
+		if i > 0 && isChdirFlag(args[i-1]) {
+			dir, isChdir = arg, true
+		}
+		switch {
 		case arg == "-help" || arg == "--help" || arg == "-h":
 			line.wantsHelp = true
 		case line.subcommand != "" && !strings.HasPrefix(arg, "-"):
@@ -38,6 +43,8 @@ func readCommandLine(args []string) commandLine {
 	}
 	return line
 }
+
+func isChdirFlag(arg string) bool { return arg == "-chdir" || arg == "--chdir" }
 
 // touchesResources reports whether the command reads, plans or changes resources.
 func (l commandLine) touchesResources() bool {

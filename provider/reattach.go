@@ -17,14 +17,36 @@ import (
 
 	"github.com/hashicorp/go-plugin"
 
+	"github.com/hooktrail/hooktrail/internal/install"
 	"github.com/hooktrail/hooktrail/provider/internal/child"
-	"github.com/hooktrail/hooktrail/provider/internal/install"
 	"github.com/hooktrail/hooktrail/provider/internal/relay"
 	"github.com/hooktrail/hooktrail/provider/internal/resources"
 )
 
 // reattachVariable names the providers that Terraform finds running and does not start.
 const reattachVariable = "TF_REATTACH_PROVIDERS"
+
+// outerVariable holds what [reattachVariable] was before an outer run added its relays.
+const outerVariable = "HOOKTRAIL_OUTER_REATTACH"
+
+// withoutOuterRelays takes back what an outer run has added. Its relays are for its own working directory.
+func withoutOuterRelays(environment []string) []string {
+	original, isInner := os.LookupEnv(outerVariable)
+	if !isInner {
+		return environment
+	}
+	return append(environment, reattachVariable+"="+original)
+}
+
+// lastValue returns the value that a process would get for a variable.
+func lastValue(environment []string, name string) string {
+	for _, variable := range slices.Backward(environment) {
+		if value, found := strings.CutPrefix(variable, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
 
 // running is one provider in [reattachVariable].
 type running struct {
@@ -42,26 +64,29 @@ type relays struct {
 	folder    string
 	servers   []*relay.Server
 	providers map[string]running
-	log       io.WriteCloser
+	// original is the value of [reattachVariable] without the relays.
+	original string
+	log      io.WriteCloser
 }
 
-// startRelays puts a relay before each Kubernetes provider that Terraform would use in dir.
-func startRelays(ctx context.Context, dir string, messages io.Writer, newFilter func() *resources.Filter) (_ *relays, err error) {
-	r := &relays{providers: map[string]running{}}
-	if text := os.Getenv(reattachVariable); text != "" {
-		if err = json.Unmarshal([]byte(text), &r.providers); err != nil {
+// startRelays puts a relay before each Kubernetes provider that Terraform would use. Reattached is the value of [reattachVariable].
+func startRelays(ctx context.Context, of *run, reattached string, options resources.Options) (_ *relays, err error) {
+	r := &relays{folder: of.folder, providers: map[string]running{}, original: reattached}
+	dir, messages, reasons := of.line.dir, of.Messages, of.Messages
+	if !of.isTerraform {
+		reasons = io.Discard // It may well run Terraform in another directory.
+	}
+	if r.original != "" {
+		if err = json.Unmarshal([]byte(r.original), &r.providers); err != nil {
 			return nil, fmt.Errorf("reading %s: %w", reattachVariable, err)
 		}
-	}
-	if r.folder, err = os.MkdirTemp("", "hooktrail"); err != nil {
-		return nil, err
 	}
 	defer func() {
 		if err != nil {
 			r.close()
 		}
 	}()
-	upstreams, err := r.upstreams(dir, messages)
+	upstreams, err := r.upstreams(dir, reasons)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +94,7 @@ func startRelays(ctx context.Context, dir string, messages io.Writer, newFilter 
 		upstream := upstreams[address]
 		upstream.Dir, upstream.Log, upstream.Crashes = dir, r.providerLog(messages), messages
 		socket := filepath.Join(r.folder, "relay"+strconv.Itoa(len(r.servers)))
-		server, err := relay.Start(ctx, socket, upstream, newFilter().Intercept)
+		server, err := relay.Start(ctx, socket, upstream, resources.NewFilter(options, &of.findings).Intercept)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", address, err)
 		}
@@ -111,21 +136,20 @@ func (r *relays) upstreams(dir string, messages io.Writer) (map[string]relay.Ups
 		leave(err)
 		return upstreams, nil
 	}
-	dataDir := inDir(dir, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
 	for _, p := range locked {
-		executable, err := p.Executable(dataDir)
+		executable, err := p.Executable(dir)
 		if err != nil {
 			leave(err)
 			continue
 		}
-		upstreams[p.Address] = relay.Upstream{Command: func() *exec.Cmd { return r.providerCommand(executable, dir) }}
+		upstreams[p.Address] = relay.Upstream{Command: func() *exec.Cmd { return providerCommand(executable, dir, r.folder, os.Environ()) }}
 	}
 	return upstreams, nil
 }
 
-func (r *relays) providerCommand(executable, dir string) *exec.Cmd {
+func providerCommand(executable, dir, sockets string, environment []string) *exec.Cmd {
 	cmd := exec.Command(executable)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), plugin.EnvUnixSocketDir+"="+r.folder)
+	cmd.Dir, cmd.Env = dir, append(slices.Clip(environment), plugin.EnvUnixSocketDir+"="+sockets)
 	if !wantsProviderLog() {
 		// Otherwise the provider writes trace logs for Terraform to throw away.
 		cmd.Env = append(cmd.Env, "TF_LOG_SDK=off", "TF_LOG_PROVIDER_KUBERNETES=off")
@@ -159,7 +183,7 @@ func (r *relays) environment() []string {
 		return nil
 	}
 	text, _ := json.Marshal(r.providers)
-	return []string{reattachVariable + "=" + string(text)}
+	return []string{reattachVariable + "=" + string(text), outerVariable + "=" + r.original}
 }
 
 // close has nobody to report to: Terraform has ended, and its status is the run's.
@@ -170,5 +194,4 @@ func (r *relays) close() {
 	if r.log != nil {
 		_ = r.log.Close()
 	}
-	_ = os.RemoveAll(r.folder)
 }

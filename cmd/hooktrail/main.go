@@ -6,6 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+
+	"github.com/hooktrail/hooktrail/internal/install"
+	"github.com/hooktrail/hooktrail/provider"
 )
 
 // version is set by the linker in release builds.
@@ -17,6 +21,10 @@ type exitStatus int //nolint:errname // It carries a status, which need not be a
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	if install.IsProgramName(filepath.Base(os.Args[0])) {
+		provider.Serve(os.Args[0])
+		return
+	}
 	err := newRootCommand(os.Args).Execute()
 	if status, silent := errors.AsType[exitStatus](err); silent {
 		os.Exit(int(status))

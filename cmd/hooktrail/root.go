@@ -26,11 +26,11 @@ func newRootCommand(commandLine []string) *cobra.Command {
 	case "kubectl_complete-hooktrail":
 		args = append([]string{cobra.ShellCompRequestCmd}, args...)
 	case "terraform", "tofu":
-		args = append([]string{"run", "--", name}, args...)
+		args = append([]string{"run", "--", commandLine[0]}, args...)
 	}
 	root.SetArgs(args)
 
-	root.AddCommand(newRunCommand(), newVersionCommand())
+	root.AddCommand(newRunCommand(), newProviderCommand(), newVersionCommand())
 	root.AddCommand(newServeCommand())
 	root.AddCommand(newExplainCommand(), newAuditCommand(), newPreviewCommand(), newDoctorCommand())
 	root.AddCommand(newAdoptCommand(), newForgetCommand(), newSuggestCommand())

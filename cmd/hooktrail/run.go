@@ -2,9 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,16 +9,21 @@ import (
 )
 
 func newRunCommand() *cobra.Command {
-	var options provider.Options
+	// The defaults come from the environment, because a link named terraform takes no flags of ours.
+	options := provider.OptionsFromEnvironment()
 	var without []string
+	for _, repair := range options.Without {
+		without = append(without, string(repair))
+	}
 	cmd := &cobra.Command{
-		Use:   "run [flags] -- terraform|tofu ARGS",
-		Short: "Run Terraform or OpenTofu, hiding what admission injects",
+		Use:   "run [flags] -- COMMAND ARGS",
+		Short: "Run Terraform, OpenTofu or a command that starts them, hiding what admission injects",
 		Example: `  hooktrail run -- terraform plan
-  hooktrail run --explain -- tofu -chdir=cluster apply`,
+  hooktrail run --explain -- tofu -chdir=cluster apply
+  hooktrail run --summary plan.md -- terragrunt run --all plan`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options.Command, options.Messages = args, cmd.ErrOrStderr()
+			options.Command, options.Messages, options.Without = args, cmd.ErrOrStderr(), nil
 			for _, name := range without {
 				options.Without = append(options.Without, provider.Repair(name))
 			}
@@ -32,18 +34,16 @@ func newRunCommand() *cobra.Command {
 			return err
 		},
 	}
-	// The defaults come from the environment, because a link named terraform takes no flags of ours.
-	switchFlag := func(value *bool, name, variable, usage string) {
-		byDefault, _ := strconv.ParseBool(os.Getenv(variable))
-		cmd.Flags().BoolVar(value, name, byDefault, usage+" ($"+variable+")")
-	}
-	switchFlag(&options.Explain, "explain", "HOOKTRAIL_EXPLAIN", "list each hidden field")
-	switchFlag(&options.Readmit, "readmit", "HOOKTRAIL_READMIT", "update each resource whose injections admission would now make differently, or not at all")
-	switchFlag(&options.Remember, "remember", "HOOKTRAIL_REMEMBER", "keep in state what dry runs explain, by updates that write nothing to the cluster")
-	switchFlag(&options.NoDryRuns, "no-dry-runs", "HOOKTRAIL_NO_DRY_RUNS", "send no dry run, and keep every injection")
-	withoutByDefault := strings.FieldsFunc(os.Getenv("HOOKTRAIL_WITHOUT_REPAIR"), func(r rune) bool { return r == ',' || r == ' ' })
-	cmd.Flags().StringSliceVar(&without, "without-repair", withoutByDefault,
+	flags := cmd.Flags()
+	flags.BoolVar(&options.Explain, "explain", options.Explain, "list each hidden field ($HOOKTRAIL_EXPLAIN)")
+	flags.BoolVar(&options.Readmit, "readmit", options.Readmit,
+		"update each resource whose injections admission would now make differently, or not at all ($HOOKTRAIL_READMIT)")
+	flags.BoolVar(&options.Remember, "remember", options.Remember,
+		"keep in state what dry runs explain, by updates that write nothing to the cluster ($HOOKTRAIL_REMEMBER)")
+	flags.BoolVar(&options.NoDryRuns, "no-dry-runs", options.NoDryRuns, "send no dry run, and keep every injection ($HOOKTRAIL_NO_DRY_RUNS)")
+	flags.StringVar(&options.Summary, "summary", options.Summary, "write what was hidden and what has drifted to this .json or .md `file` ($HOOKTRAIL_SUMMARY)")
+	flags.StringSliceVar(&without, "without-repair", without,
 		fmt.Sprintf("provider repairs to switch off, of %s ($HOOKTRAIL_WITHOUT_REPAIR)", provider.Repairs()))
-	cmd.Flags().SetInterspersed(false)
+	flags.SetInterspersed(false)
 	return cmd
 }

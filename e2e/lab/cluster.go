@@ -57,6 +57,9 @@ type Cluster struct {
 	env     *envtest.Environment
 	hooks   *webhookServer
 
+	// packaging guards the making of packaged mirrors.
+	packaging sync.Mutex
+
 	mu       sync.Mutex
 	cleanups []func() error
 	keep     bool

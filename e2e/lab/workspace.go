@@ -35,6 +35,8 @@ type WorkspaceOptions struct {
 	Env []string
 	// SkipInit leaves `init` to the caller; see [Provider.Mirror].
 	SkipInit bool
+	// Packaged installs what `hooktrail provider mirror` makes of the providers. Every command is then filtered, with no prefix.
+	Packaged bool
 }
 
 // Workspace is a Terraform working directory whose providers act as the cluster's Deployer. Its commands run
@@ -46,8 +48,9 @@ type Workspace struct {
 	// Env is added to every command's environment. Of two settings with one name, the later wins.
 	Env []string
 
-	cluster *Cluster
-	user    *User
+	cluster  *Cluster
+	user     *User
+	packaged bool
 }
 
 // NewWorkspace writes a working directory and initializes it from the pinned providers.
@@ -60,7 +63,7 @@ func (c *Cluster) NewWorkspace(ctx context.Context, options WorkspaceOptions) (*
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Dir: dir, Program: program, Env: options.Env, cluster: c, user: c.Deployer}
+	w := &Workspace{Dir: dir, Program: program, Env: options.Env, cluster: c, user: c.Deployer, packaged: options.Packaged}
 	if err := w.WriteFile("main.tf", options.Config); err != nil {
 		return nil, err
 	}
@@ -73,6 +76,9 @@ func (c *Cluster) NewWorkspace(ctx context.Context, options WorkspaceOptions) (*
 		return w, nil
 	}
 	mirror, err := cmp.Or(options.Provider, Provider3).Mirror()
+	if err == nil && options.Packaged {
+		mirror, err = c.packagedMirror(ctx, mirror)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +87,21 @@ func (c *Cluster) NewWorkspace(ctx context.Context, options WorkspaceOptions) (*
 		err = fmt.Errorf("%s init failed:\n%s", program, result.Output)
 	}
 	return w, err
+}
+
+// packagedMirror wraps a mirror once for each cluster.
+func (c *Cluster) packagedMirror(ctx context.Context, stock string) (string, error) {
+	c.packaging.Lock()
+	defer c.packaging.Unlock()
+	mirror := filepath.Join(c.Dir, "packaged-"+filepath.Base(stock))
+	if _, err := os.Stat(mirror); err == nil {
+		return mirror, nil
+	}
+	result, err := c.Hooktrail(ctx, c.Deployer, "provider", "mirror", "--from", stock, mirror)
+	if err == nil && result.ExitCode != 0 {
+		err = fmt.Errorf("provider mirror failed:\n%s", result.Output)
+	}
+	return mirror, err
 }
 
 // As returns the same working directory with commands that act as another user, and have env (NAME=value) added.
@@ -104,8 +125,11 @@ func (w *Workspace) Plain(ctx context.Context, args ...string) (Result, error) {
 	return w.Run(ctx, w.Program, args...)
 }
 
-// Wrapped runs `hooktrail run -- terraform ARGS`.
+// Wrapped runs `hooktrail run -- terraform ARGS`, unless the workspace is packaged.
 func (w *Workspace) Wrapped(ctx context.Context, args ...string) (Result, error) {
+	if w.packaged {
+		return w.Plain(ctx, args...)
+	}
 	return w.Hooktrail(ctx, append([]string{"run", "--", w.Program}, args...)...)
 }
 

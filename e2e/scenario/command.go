@@ -64,6 +64,9 @@ func (p *Play) execute(ctx context.Context, workspace *lab.Workspace, step Step)
 	if step.Stock {
 		return workspace.Plain(ctx, args...)
 	}
+	if step.runsTerraform() && !step.Released {
+		return workspace.Wrapped(ctx, args...)
+	}
 	if step.runsTerraform() {
 		args = append([]string{"run", "--", workspace.Program}, args...)
 	}

@@ -31,6 +31,8 @@ type Setting struct {
 	Namespace string
 	CLI       lab.CLI
 	Provider  lab.Provider
+	// Packaged has plain Terraform run the provider package. No step may then be a stock one.
+	Packaged bool
 	// WaitLimit bounds a wait step. The default is three minutes.
 	WaitLimit time.Duration
 	// Released is the path of an earlier hooktrail binary, for the steps that ask for it.
@@ -110,6 +112,7 @@ func (s *Scenario) SetUp(ctx context.Context, cluster *lab.Cluster, setting Sett
 		Files:    files,
 		CLI:      setting.CLI,
 		Provider: setting.Provider,
+		Packaged: setting.Packaged,
 		Env:      []string{"TF_VAR_ns=" + p.namespace},
 	})
 	if err == nil && s.AppliedBeforeInstall {

@@ -19,6 +19,8 @@ var all = flag.Bool("all", os.Getenv("HOOKTRAIL_ALL_SCENARIOS") != "",
 type combination struct {
 	cli      lab.CLI
 	provider lab.Provider
+	// packaged combinations play their sample alone, since a package has no stock runs.
+	packaged bool
 	sample   []string
 }
 
@@ -34,6 +36,10 @@ var combinations = []combination{
 		"update-no-added-flags", "update-keeps-beside-removal", "zero-immutable-claim",
 	}},
 	{cli: lab.OpenTofu, provider: lab.Provider2, sample: []string{"drift-label-by-person"}},
+	{cli: lab.Terraform, provider: lab.Provider3, packaged: true, sample: []string{
+		"drift-over-injected", "manifest-sidecar", "provider-shared-manager", "update-after-denial", "update-readmit",
+	}},
+	{cli: lab.OpenTofu, provider: lab.Provider2, packaged: true, sample: []string{"update-injector-upgraded", "update-write-only-secret"}},
 }
 
 // These scenarios must also pass in a cluster that has no recorder. The second list is played only with -all.
@@ -70,10 +76,13 @@ func TestScenarios(t *testing.T) {
 	playCombinations := func(ownRecorder bool) {
 		for _, c := range combinations {
 			label := string(c.cli) + "-" + string(c.provider)
+			if c.packaged {
+				label += "p"
+			}
 			for _, name := range slices.Sorted(maps.Keys(scenarios)) {
-				if s := scenarios[name]; s.OwnsRecorder() == ownRecorder && (*all || c.sample == nil || slices.Contains(c.sample, name)) {
+				if s := scenarios[name]; s.OwnsRecorder() == ownRecorder && (*all && !c.packaged || c.sample == nil || slices.Contains(c.sample, name)) {
 					t.Run(label+"/"+name, func(t *testing.T) {
-						play(t, cluster, s, scenario.Setting{Namespace: name + "-" + label, CLI: c.cli, Provider: c.provider})
+						play(t, cluster, s, scenario.Setting{Namespace: name + "-" + label, CLI: c.cli, Provider: c.provider, Packaged: c.packaged})
 					})
 				}
 			}

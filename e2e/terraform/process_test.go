@@ -72,8 +72,8 @@ func (s *site) session(args ...string) *session {
 	return run
 }
 
-// childrenWhileCreating holds up the provider's first write and returns hooktrail's children by name.
-func (s *site) childrenWhileCreating(run *session, start func()) map[string]int {
+// holdCreation returns once it is holding up the provider's first write.
+func (s *site) holdCreation(run *session, start func()) {
 	s.t.Helper()
 	written, released := make(chan struct{}), make(chan struct{})
 	run.release = sync.OnceFunc(func() { close(released) })
@@ -89,6 +89,12 @@ func (s *site) childrenWhileCreating(run *session, start func()) map[string]int 
 	start()
 	run.output.await(s.t, "Creating...")
 	<-written
+}
+
+// childrenWhileCreating holds up the provider's first write and returns hooktrail's children by name.
+func (s *site) childrenWhileCreating(run *session, start func()) map[string]int {
+	s.t.Helper()
+	s.holdCreation(run, start)
 	listing, err := exec.CommandContext(s.t.Context(), "pgrep", "-l", "-P", strconv.Itoa(run.Process.Pid)).Output()
 	must(s.t, err)
 	children := map[string]int{}
@@ -157,6 +163,17 @@ func TestOneInterruptStaysOne(t *testing.T) {
 			run.endGracefully(t, children)
 		})
 	}
+}
+
+func TestAnInterruptReachesAScriptsTerraformOnce(t *testing.T) {
+	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
+	run := s.session()
+	// With a trap, the shell waits for Terraform.
+	run.Args = append(run.Args[:3], "sh", "-c", "trap : INT; terraform apply -auto-approve")
+	run.Env = append(run.Env, s.searchPath())
+	s.holdCreation(run, run.start(t))
+	must(t, run.Process.Signal(syscall.SIGINT))
+	run.endGracefully(t, nil)
 }
 
 func TestATerminalAnswersAndInterrupts(t *testing.T) {

@@ -10,31 +10,38 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"syscall"
 
 	"golang.org/x/term"
 )
 
-// Find resolves a program's name like a shell, but passes over hooktrail
-// itself, which may be on PATH under Terraform's name.
+// Find resolves a program's name like a shell, but passes over hooktrail itself, which may be there
+// under Terraform's name. Such a link stands for the next program of its name on PATH, unless [Link] has given it a target.
 func Find(name string) (string, error) {
 	if filepath.Base(name) != name {
-		return exec.LookPath(name)
+		path, err := exec.LookPath(name)
+		if err != nil || !isHooktrail(path) || !slices.Contains(programNames, strings.TrimSuffix(filepath.Base(name), ".exe")) {
+			return path, err
+		}
+		if target, err := os.ReadFile(filepath.Join(filepath.Dir(path), targetName)); err == nil {
+			return string(target), nil
+		}
+		name = filepath.Base(name)
 	}
-	own, _ := debug.ReadBuildInfo()
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		path, err := exec.LookPath(filepath.Join(dir, name))
-		if err != nil {
-			continue
-		}
-		if info, err := buildinfo.ReadFile(path); err != nil || info.Path != own.Path {
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) && !isHooktrail(path) {
 			return path, nil
 		}
 	}
 	return "", fmt.Errorf("%s is not on PATH", name)
+}
+
+func isHooktrail(program string) bool {
+	own, _ := debug.ReadBuildInfo()
+	info, err := buildinfo.ReadFile(program)
+	return err == nil && info.Path == own.Path
 }
 
 // Run runs a command on this process's standard streams and returns its exit
@@ -43,8 +50,9 @@ func Find(name string) (string, error) {
 // Each signal must reach Terraform exactly once, because a second interrupt
 // makes it quit without saving state. At a terminal it stays in our process
 // group, so that it can read input, and the terminal itself interrupts it.
-// Elsewhere it gets a group of its own and hears signals only through us.
-func Run(cmd *exec.Cmd) (int, error) {
+// Elsewhere it gets a group of its own and hears signals only through us. For a command
+// that starts Terraform, toGroup passes them to that whole group, as a terminal would.
+func Run(cmd *exec.Cmd, toGroup bool) (int, error) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	atTerminal := term.IsTerminal(int(os.Stdin.Fd()))
 	if !atTerminal {
@@ -67,7 +75,9 @@ func Run(cmd *exec.Cmd) (int, error) {
 		for s := range signals {
 			// Terraform is stopping, and the guard's signal would be its second.
 			dismissGuard()
-			if s == syscall.SIGTERM || !atTerminal || !inForeground() {
+			if toGroup && !atTerminal {
+				signalGroup(cmd.Process, s)
+			} else if s == syscall.SIGTERM || !atTerminal || !inForeground() {
 				_ = cmd.Process.Signal(s) // It fails only if Terraform is gone.
 			}
 		}

@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // Line leads to one cluster, as one user. It is safe for concurrent use.
@@ -26,6 +28,9 @@ type Line struct {
 	// captures holds the first POST for each captured name, or else the zero Request.
 	captures map[string]*Request
 }
+
+// Cluster tells this line's API server from others, without giving its address away.
+func (l *Line) Cluster() string { return record.Sum(l.server.String()) }
 
 // New returns a line to the cluster of config. It makes no request. Before its
 // first write, the line compares its view of the cluster with the witness's.

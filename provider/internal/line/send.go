@@ -14,7 +14,8 @@ import (
 // client-go does on 429, and has no client-side rate limit. The cluster's refusals
 // are StatusErrors.
 func (l *Line) Send(ctx context.Context, r Request) (map[string]any, error) {
-	if r.Method != http.MethodGet {
+	// A review of one's own rights is never stored.
+	if r.Method != http.MethodGet && r.Ref.Group != "authorization.k8s.io" {
 		if err := l.checkOnce(ctx, r.Ref); err != nil {
 			return nil, err
 		}

@@ -22,13 +22,34 @@ type Evidence struct {
 	Unreadable error
 	// Omitted counts the entries for which the record had no room.
 	Omitted int
+
+	bases map[string]Basis
+}
+
+// Basis is where an entry comes from.
+type Basis int
+
+// An entry is in the record or in the memory, or follows from a dry run or from what is known without seeing a write.
+const (
+	InRecord Basis = iota
+	InMemory
+	ByDryRun
+	ByRule
+)
+
+// BasisOf returns the basis of one of the entries.
+func (e Evidence) BasisOf(entry record.Entry) Basis {
+	if basis, holds := e.bases[entry.ID()]; holds || !hasID(e.Memory.Entries, entry.ID()) {
+		return basis
+	}
+	return InMemory
 }
 
 // Evidence gathers the record, the memory and what is known of the control plane.
 func (r Resource) Evidence(live map[string]any) Evidence {
 	stored, err := r.recordOf(live)
 	evidence := Evidence{Memory: r.Memory, Unreadable: err, Omitted: stored.Omitted}
-	evidence.Memory.Secrets = nil
+	evidence.Memory.Secrets, evidence.bases = nil, map[string]Basis{}
 
 	recorded := slices.DeleteFunc(slices.Clone(stored.Entries), r.Memory.overrules)
 	remembered := slices.DeleteFunc(slices.Clone(r.Memory.Entries), func(e record.Entry) bool {
@@ -49,6 +70,11 @@ func (r Resource) Evidence(live map[string]any) Evidence {
 		switch {
 		case holds && !holding[f.ID()]:
 			holding[f.ID()], evidence.Entries = true, append(evidence.Entries, forAnyView(f.Entry, live))
+			if evidence.bases[f.ID()] = InRecord; i < len(remembered) {
+				evidence.bases[f.ID()] = InMemory
+			} else if i >= len(remembered)+len(recorded) {
+				evidence.bases[f.ID()] = ByRule
+			}
 		case !holds && f.Op == record.Added:
 			edited = append(edited, asEdited(f.Entry))
 		}

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/stats"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
@@ -60,13 +61,16 @@ func Start(ctx context.Context, socket string, upstream Upstream, intercept Inte
 		return nil, err
 	}
 	s := &Server{pool: pool, intercept: intercept}
-	s.grpc = grpc.NewServer(
-		grpc.ForceServerCodec(rawCodec{}), grpc.UnknownServiceHandler(s.handle), grpc.StatsHandler(connections{pool}),
-		grpc.MaxRecvMsgSize(math.MaxInt32), grpc.WaitForHandlers(true),
-		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window), grpc.NumStreamWorkers(workers))
+	s.grpc = s.newGRPC([]grpc.ServerOption{grpc.WaitForHandlers(true)})
 	go s.grpc.Serve(listener) //nolint:errcheck // It ends with Close; Terraform reports any earlier end.
 	go pool.schemas()         //nolint:errcheck // The result is kept for Terraform's first call.
 	return s, nil
+}
+
+func (s *Server) newGRPC(options []grpc.ServerOption) *grpc.Server {
+	return grpc.NewServer(append(options,
+		grpc.ForceServerCodec(rawCodec{}), grpc.UnknownServiceHandler(s.handle), grpc.StatsHandler(connections{s.pool}), grpc.MaxRecvMsgSize(math.MaxInt32),
+		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window), grpc.NumStreamWorkers(workers))...)
 }
 
 // ProtocolVersion returns the version that the provider, and so the relay, speaks.
@@ -182,24 +186,28 @@ func (connections) TagRPC(ctx context.Context, _ *stats.RPCTagInfo) context.Cont
 
 func (connections) HandleRPC(context.Context, stats.RPCStats) {}
 
-// rawCodec leaves messages encoded.
+// rawCodec leaves the provider's messages encoded. Those of the plugin system's own services are decoded as usual.
 type rawCodec struct{}
 
 func (rawCodec) Name() string { return "proto" }
 
 func (rawCodec) Marshal(value any) ([]byte, error) {
-	message, isRaw := value.(*wire.Message)
-	if !isRaw {
-		return nil, fmt.Errorf("cannot send a %T", value)
+	switch message := value.(type) {
+	case *wire.Message:
+		return *message, nil
+	case proto.Message:
+		return proto.Marshal(message)
 	}
-	return *message, nil
+	return nil, fmt.Errorf("cannot send a %T", value)
 }
 
 func (rawCodec) Unmarshal(data []byte, value any) error {
-	message, isRaw := value.(*wire.Message)
-	if !isRaw {
-		return fmt.Errorf("cannot receive a %T", value)
+	switch message := value.(type) {
+	case *wire.Message:
+		*message = data
+		return nil
+	case proto.Message:
+		return proto.Unmarshal(data, message)
 	}
-	*message = data
-	return nil
+	return fmt.Errorf("cannot receive a %T", value)
 }

@@ -93,13 +93,20 @@ func (c *call) forwardWriting(o *object, request wire.Message,
 	return w, err
 }
 
-// mode is the run's. A saved plan is applied in the mode in which it was made.
+// mode is the run's. A saved plan is applied in the mode in which it was made, which its refresh has noted.
 func (c *call) mode(n note) Mode {
 	mode := c.filter.options.Mode
-	if c.filter.options.SavedPlan != nil {
+	if c.filter.options.SavedPlan != nil || c.filter.options.InPackage {
 		mode = Mode{NoDryRuns: mode.NoDryRuns || n.NoDryRuns, Readmit: mode.Readmit || n.Readmit, Remember: mode.Remember || n.Remember}
 	}
 	return mode
+}
+
+// refreshed returns the note with what a refresh tells the plan, also when Terraform repeats that in another process.
+func (c *call) refreshed(n note, o *object) note {
+	n.Mode = c.filter.options.Mode
+	n.ReadOnly = c.filter.options.InPackage && o != nil && n.Written == "" && !n.NoDryRuns && c.filter.lookups.isReadOnly(c.ctx, o.line, o.ref)
+	return n
 }
 
 // update returns the part of an update that is the same for every family.
@@ -145,7 +152,12 @@ func (c *call) leaveRefresh(o *object, r refresh) {
 
 // takeRefresh returns the zero value if the resource was not refreshed.
 func (c *call) takeRefresh(o *object) refresh {
-	stored, _ := c.filter.refreshes.byResource.LoadAndDelete(refreshKey{o.line, o.ref, c.typeName})
+	key := refreshKey{o.line, o.ref, c.typeName}
+	stored, _ := c.filter.refreshes.byResource.Load(key)
+	// Several parts of one type may share an object.
+	if _, isPart := parts[c.typeName]; !isPart {
+		c.filter.refreshes.byResource.Delete(key)
+	}
 	r, _ := stored.(refresh)
 	return r
 }

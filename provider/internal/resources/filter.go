@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/hooktrail/hooktrail/provider/internal/relay"
+	"github.com/hooktrail/hooktrail/provider/internal/summary"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 )
@@ -22,6 +23,10 @@ type Options struct {
 	Mode
 	// SavedPlan is the plan that the run applies, or nil if it makes its own.
 	SavedPlan *SavedPlan
+	// InPackage is true if Terraform has started this process, for one phase of a run of which nothing else is known.
+	InPackage bool
+	// Explain lists the hidden fields in warnings.
+	Explain bool
 }
 
 // Mode says how much admission is asked.
@@ -36,8 +41,8 @@ type Mode struct {
 
 // Filter serves one provider, and is safe for concurrent use.
 type Filter struct {
-	options Options
-	tally   *Tally
+	options  Options
+	findings *summary.Collector
 	// types holds a func() *resourceType for each name.
 	types       sync.Map
 	refreshes   refreshes
@@ -48,8 +53,10 @@ type Filter struct {
 	said sync.Map
 }
 
-// NewFilter returns a filter that counts what it hides in tally.
-func NewFilter(options Options, tally *Tally) *Filter { return &Filter{options: options, tally: tally} }
+// NewFilter returns a filter that notes what it hides and warns of in findings.
+func NewFilter(options Options, findings *summary.Collector) *Filter {
+	return &Filter{options: options, findings: findings}
+}
 
 // isFirstTime reports whether nobody has asked about the topic yet.
 func (f *Filter) isFirstTime(topic string) bool {
@@ -104,6 +111,7 @@ func (f *Filter) Intercept(ctx context.Context, provider relay.Provider, method 
 		f.validations.add(request)
 		return provider.Call(ctx, method, request)
 	}
+	f.findings.SetFiltered()
 	if method == wire.ReadDataSource {
 		return readDataSource(ctx, provider, request)
 	}

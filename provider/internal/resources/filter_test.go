@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/provider/internal/line"
+	"github.com/hooktrail/hooktrail/provider/internal/summary"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 )
 
@@ -49,7 +50,7 @@ func TestAPanicRefusesAnUpdateAndNothingElse(t *testing.T) {
 		if x.request, err = x.withValues(map[wire.Field]cty.Value{wire.ApplyPriorState: test.prior, wire.ApplyPlannedState: test.planned}); err != nil {
 			t.Fatal(err)
 		}
-		response, err := NewFilter(Options{}, &Tally{}).serve(x, panicking{})
+		response, err := NewFilter(Options{}, &summary.Collector{}).serve(x, panicking{})
 		failed := response.Errors(diagnosticsField[test.method]) != ""
 		if err != nil || failed != test.refused || (provider.calls == 0) != test.refused {
 			t.Errorf("%s: %d calls, answer %q, error %v", name, provider.calls, response, err)

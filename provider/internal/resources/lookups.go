@@ -2,9 +2,13 @@ package resources
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"sync"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/delta"
@@ -36,6 +40,25 @@ func (l *lookups) publishedRules(ctx context.Context, on *line.Line) []controlle
 	})
 	policy, _ := delta.At(holder, record.FieldPath("metadata", "annotations", controllers.PolicyAnnotation)).(string)
 	return controllers.Published(policy)
+}
+
+// isReadOnly reports whether the line's user is known to have no right to create or patch such objects.
+func (l *lookups) isReadOnly(ctx context.Context, on *line.Line, of line.Ref) bool {
+	reviews := line.Ref{Group: "authorization.k8s.io", Version: "v1", Resource: "selfsubjectaccessreviews"}
+	isDenied := func(verb string) bool {
+		review := l.once(lookupKey{on, line.Ref{Group: of.Group, Resource: of.Resource, Namespace: of.Namespace, Name: verb}}, func() map[string]any {
+			body, _ := json.Marshal(authorizationv1.SelfSubjectAccessReview{ // It has only strings.
+				TypeMeta: metav1.TypeMeta{APIVersion: "authorization.k8s.io/v1", Kind: "SelfSubjectAccessReview"},
+				Spec: authorizationv1.SelfSubjectAccessReviewSpec{
+					ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: verb, Group: of.Group, Resource: of.Resource, Namespace: of.Namespace},
+				},
+			})
+			answer, _ := on.Send(ctx, line.Request{Method: http.MethodPost, Ref: reviews, Body: body})
+			return answer
+		})
+		return delta.At(review, record.FieldPath("status", "allowed")) == false
+	}
+	return isDenied("patch") && isDenied("create")
 }
 
 // declaresQuantity reports whether a custom resource's schema has a field as an integer or a string, as it has each quantity.

@@ -10,6 +10,7 @@ import (
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 func (h manifestHandler) apply(c *call) error {
@@ -59,7 +60,7 @@ func (h manifestHandler) apply(c *call) error {
 	}
 	visible, hidden := h.hide(evidence.Entries, manifest.Object(result.GetAttr("object")), resource.Configured,
 		manifest.Object(planned.GetAttr("object")), computedContent(result))
-	c.filter.tally.add(o.subject, hidden)
+	c.hid(record.SubjectOf(w.live), hidden, evidence.BasisOf)
 	return h.conform(c, planned, typed.With(result, "object", manifest.Value(visible, result.GetAttr("object"))))
 }
 

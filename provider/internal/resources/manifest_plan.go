@@ -118,7 +118,7 @@ func (h manifestHandler) replan(p *planning, m manifestPlan) (manifestPlan, erro
 	if err != nil {
 		return m, err
 	}
-	p.filter.tally.add(p.object.subject, hidden)
+	p.hid(hidden)
 	m.planned, err = p.forwardForState(request)
 	return m, err
 }

@@ -85,14 +85,14 @@ func (h manifestHandler) read(c *call) error {
 	}
 	c.leaveRefresh(o, refresh{live: live})
 	evidence := c.evidence(resource, live)
-	n.Memory, n.Mode = evidence.Memory, c.filter.options.Mode
-	if err = c.keepNote(n); err != nil {
+	n.Memory = evidence.Memory
+	if err = c.keepNote(c.refreshed(n, o)); err != nil {
 		return err
 	}
 
 	shown, known := manifest.Object(state.GetAttr("object")), manifest.Object(prior.GetAttr("object"))
 	visible, hidden := h.hide(evidence.Entries, shown, resource.Applied, known, computedContent(state))
-	c.filter.tally.add(o.subject, hidden)
+	c.hid(record.SubjectOf(live), hidden, evidence.BasisOf)
 	switch {
 	case delta.Equal(visible, shown):
 		return nil

@@ -71,12 +71,12 @@ func (p part) read(c *call) error {
 	if usesSharedManager(prior) && (n.Manager != "" || c.filter.options.RepairFieldManager) {
 		state = withManager(p.withoutNewKeys(state, prior), fieldmanager.Apply)
 	}
-	state = p.withoutRewrites(c, state, prior, n.Rewrites)
+	state = p.withoutRewrites(state, prior, n.Rewrites)
 	if live != nil {
+		c.leaveRefresh(o, refresh{live: live})
 		state, n = p.withoutRecorded(c, resource, live, state, prior, n)
 	}
-	n.Mode = c.filter.options.Mode
-	if err = c.keepNote(n); err != nil {
+	if err = c.keepNote(c.refreshed(n, o)); err != nil {
 		return err
 	}
 	return c.setState(state)
@@ -192,7 +192,7 @@ func (p part) apply(c *call) error {
 	case w.live != nil:
 		resource.Memory, resource.MayBeUnapplied = w.memory, false
 		n = note{Manager: n.Manager, Memory: w.memory, Rewrites: p.rewrites(resource.Evidence(w.live).Entries, state, planned)}
-		state, n = p.withoutRecorded(c, resource, w.live, p.withoutRewrites(c, state, planned, n.Rewrites), planned, n)
+		state, n = p.withoutRecorded(c, resource, w.live, p.withoutRewrites(state, planned, n.Rewrites), planned, n)
 		fallthrough
 	default:
 		state = withManager(state, managerOf(current))

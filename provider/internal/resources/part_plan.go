@@ -55,7 +55,7 @@ func (p part) revise(planning *planning, prior, planned cty.Value) (_ cty.Value,
 		}
 		explained := reconcile.Hide(entries, before, overlay.Options{Intent: body, References: []map[string]any{body}})
 		if changes = delta.Diff(body, explained.Visible); len(changes) == 0 && p.withKeysOf(prior, planned).RawEquals(prior) {
-			planning.filter.tally.add(planning.object.subject, explained.Hidden)
+			planning.hid(explained.Hidden)
 			planned = prior
 		}
 	}

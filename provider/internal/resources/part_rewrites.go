@@ -79,6 +79,7 @@ func (p part) withoutRecorded(c *call, r reconcile.Resource, live map[string]any
 	if len(lifted.Hidden) == 0 {
 		return state, n
 	}
+	c.hid(record.SubjectOf(live), lifted.Hidden, evidence.BasisOf)
 	remaining, rewrites := delta.Diff(r.Applied, lifted.Visible), map[string]string{}
 	isExplained := func(key string) bool {
 		return slices.ContainsFunc(lifted.Hidden, func(f record.Finding) bool { return leadsThrough(f.Path, key) }) &&
@@ -101,24 +102,18 @@ func (p part) withoutRecorded(c *call, r reconcile.Resource, live map[string]any
 			state = typed.With(state, "taint", cty.ListVal(own))
 		}
 	}
-	return p.withoutRewrites(c, state, sent, rewrites), n
+	return p.withoutRewrites(state, sent, rewrites), n
 }
 
 // withoutRewrites returns the state with the sent value for each key that still is as admission left it.
-func (p part) withoutRewrites(c *call, state, sent cty.Value, rewrites map[string]string) cty.Value {
+func (p part) withoutRewrites(state, sent cty.Value, rewrites map[string]string) cty.Value {
 	for attribute := range p.fields {
 		live := byKey(state.GetAttr(attribute))
 		restored := map[string]cty.Value{}
 		for key, value := range byKey(sent.GetAttr(attribute)) {
-			if rewrites[rewriteID(attribute, key)] != sumAt(live, key) {
-				continue
+			if rewrites[rewriteID(attribute, key)] == sumAt(live, key) {
+				live[key], restored[key] = value, value
 			}
-			entry := record.Entry{Path: record.FieldPath(attribute, key), Op: record.Changed, By: record.Webhook}
-			if _, found := live[key]; !found {
-				entry.Op = record.Removed
-			}
-			c.filter.tally.add(p.subject(state), []record.Finding{{Entry: entry}})
-			live[key], restored[key] = value, value
 		}
 		switch {
 		case len(restored) == 0:

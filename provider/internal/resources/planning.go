@@ -23,6 +23,8 @@ type planning struct {
 	unanswered error
 	// isNews is false if Terraform is repeating a plan that it has shown.
 	isNews bool
+	// wasRefreshed is false under -refresh=false, and when Terraform repeats a plan.
+	wasRefreshed bool
 }
 
 // startPlanning returns nil if there is no line, or the plan must stay as plain Terraform made it.
@@ -33,6 +35,7 @@ func (c *call) startPlanning(subject record.Subject, r reconcile.Resource) (*pla
 	}
 	p := &planning{call: c, refresh: c.takeRefresh(o), object: o, resource: r, next: c.note()}
 	if p.next.planNote = (planNote{Planned: true}); p.live != nil {
+		p.wasRefreshed = true
 		o.followRead(p.live)
 	}
 	return p, nil
@@ -53,7 +56,8 @@ func (p *planning) uid() string { return string((&unstructured.Unstructured{Obje
 
 // askAdmission returns the entries with which dry runs of the configuration explain the live object.
 func (p *planning) askAdmission(configuration func() (map[string]any, error)) []record.Entry {
-	if p.mode(p.next).NoDryRuns || !p.filter.options.SavedPlan.allowsAsking(p.uid()) || !p.resource.MayHaveUnexplained(p.live) {
+	// A repeated plan must show what the first did, even if its user may ask.
+	if p.mode(p.next).NoDryRuns || !p.filter.options.SavedPlan.allowsAsking(p.uid()) || p.next.ReadOnly && !p.wasRefreshed || !p.resource.MayHaveUnexplained(p.live) {
 		return nil
 	}
 	object, err := configuration()
@@ -81,7 +85,8 @@ func (p *planning) foresee(isChanged bool, complete func(reconcile.Update) recon
 	}
 	if p.isNews {
 		p.warnOfRevisions(prediction.Revisions)
-		if isChanged {
+		// In a package, a plan without a refresh is most likely one that is being repeated.
+		if isChanged && (p.wasRefreshed || !p.filter.options.InPackage) {
 			p.warnOfDrift(drifts())
 		}
 		if p.unanswered != nil && (isChanged || mode.Readmit) {

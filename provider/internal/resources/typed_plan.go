@@ -72,14 +72,14 @@ func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
 		return plain, nil
 	}
 	entries := reconcile.ForPlan(p.next.entries(), p.next.Memory)
-	t, err := h.replan(p.call, plain, entries)
+	t, err := h.replan(p, plain, entries)
 	if err != nil || !t.isChanged() && !mayBeDue {
 		return t, err
 	}
 	if p.readLive() {
 		asked := p.askAdmission(func() (map[string]any, error) { return h.renderConfiguration(p.call, p.object, t.prior, t.config) })
 		if len(asked) > 0 {
-			if t, err = h.replan(p.call, plain, slices.Concat(entries, asked)); err != nil {
+			if t, err = h.replan(p, plain, slices.Concat(entries, asked)); err != nil {
 				return t, err
 			}
 		}
@@ -134,7 +134,7 @@ func (h typedHandler) foresee(p *planning, t typedPlan, isNewlySet bool) typedPl
 
 // replan plans from the state that a filtered apply would have left, and then
 // carries over the injections that the real state has.
-func (h typedHandler) replan(c *call, t typedPlan, entries []record.Entry) (typedPlan, error) {
+func (h typedHandler) replan(p *planning, t typedPlan, entries []record.Entry) (typedPlan, error) {
 	if len(entries) == 0 {
 		return t, nil
 	}
@@ -147,17 +147,17 @@ func (h typedHandler) replan(c *call, t typedPlan, entries []record.Entry) (type
 	if base.RawEquals(t.prior) {
 		return t, nil
 	}
-	request, err := c.withValues(map[wire.Field]cty.Value{
-		wire.PlanPriorState: base, wire.PlanProposedState: typed.Propose(c.schema, base, t.config),
+	request, err := p.withValues(map[wire.Field]cty.Value{
+		wire.PlanPriorState: base, wire.PlanProposedState: typed.Propose(p.schema, base, t.config),
 	})
 	if err != nil {
 		return t, err
 	}
-	fromBase, err := c.forwardForState(request)
+	fromBase, err := p.forwardForState(request)
 	if err != nil || fromBase.IsNull() {
 		return t, err
 	}
-	c.filter.tally.add(h.Subject(t.prior), leftovers.Hidden)
+	p.hid(leftovers.Hidden)
 	if t.base, t.fromBase, t.planned = base, fromBase, t.prior; fromBase.RawEquals(unaltered) {
 		return t, nil
 	}

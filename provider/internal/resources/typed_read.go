@@ -46,8 +46,7 @@ func (h typedHandler) read(c *call) error {
 		return err
 	}
 	c.leaveRefresh(o, refresh{live, func() map[string]any { return h.Object(prior) }})
-	n.Mode = c.filter.options.Mode
-	return h.hide(c, n, c.evidence(resource, live), record.SubjectOf(live), prior, prior)
+	return h.hide(c, c.refreshed(n, o), c.evidence(resource, live), record.SubjectOf(live), prior, prior)
 }
 
 // hide takes what the evidence explains out of the state that the provider has returned,
@@ -71,6 +70,6 @@ func (h typedHandler) hide(c *call, n note, evidence reconcile.Evidence, subject
 	if len(lifted.Hidden) == 0 {
 		return nil
 	}
-	c.filter.tally.add(subject, lifted.Hidden)
+	c.hid(subject, lifted.Hidden, evidence.BasisOf)
 	return c.setState(h.State(lifted.Visible, state, references...))
 }

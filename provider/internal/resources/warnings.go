@@ -13,7 +13,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
-	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/provider/internal/summary"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
@@ -37,17 +37,14 @@ func listed(lines []string) string {
 	return "\n\n  " + strings.Join(lines, "\n  ")
 }
 
-var revisionVerbs = map[record.Op]string{
-	record.Added: "adds", record.Changed: "changes", record.Removed: "drops", record.Reordered: "reorders",
-}
-
 func (p *planning) warnOfRevisions(revisions []reconcile.Revision) {
 	if len(revisions) == 0 {
 		return
 	}
+	p.foundRevisions(revisions)
 	lines := make([]string, len(revisions))
 	for i, r := range revisions {
-		lines[i] = revisionVerbs[r.Op] + " " + r.Path.String()
+		lines[i] = summary.UpdateVerbs[r.Op] + " " + r.Path.String()
 	}
 	p.warn("This update changes what is injected into "+p.title(), "Admission decides afresh. Beyond what the plan shows, the update:"+listed(lines))
 }
@@ -70,6 +67,7 @@ func (p *planning) warnOfDrift(drifts []reconcile.Drift) {
 	if len(drifts) == 0 {
 		return
 	}
+	p.foundDrift(drifts)
 	detail := "These fields were changed outside Terraform, and not by admission:" + listed(driftLines(drifts))
 	if slices.ContainsFunc(drifts, func(d reconcile.Drift) bool {
 		return slices.ContainsFunc(d.Managers, func(manager string) bool { return !ownership.IsHandTool(manager) })
@@ -96,6 +94,7 @@ func (p *planning) ruleCaveat() string {
 
 func (p *planning) warnOfUnshownEdits(edits []reconcile.Drift) {
 	if len(edits) > 0 {
+		p.foundDrift(edits)
 		p.warn("The plan leaves out edits to "+p.title(),
 			"By default, computed_fields leaves a manifest's labels and annotations to the cluster. Set computed_fields = [] to see these:"+listed(driftLines(edits)))
 	}

@@ -27,6 +27,9 @@ type Attribute struct {
 // Schemas is the response to GetProviderSchema.
 type Schemas Message
 
+// SchemasDiagnostics is a field of [Schemas].
+const SchemasDiagnostics Field = 4
+
 const (
 	schemasProvider     Field = 1
 	schemasResources    Field = 2

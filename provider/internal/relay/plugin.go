@@ -1,0 +1,42 @@
+package relay
+
+import (
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+
+	"github.com/hooktrail/hooktrail/provider/internal/wire"
+)
+
+// Serve starts the provider, and serves it to the Terraform that started this process, until that says to stop.
+// Ending is called first then: Terraform kills a plugin that takes more than two seconds.
+func Serve(upstream Upstream, intercept Interceptor, ending func()) error {
+	pool, err := newPool(upstream)
+	if err != nil {
+		return err
+	}
+	s := &Server{pool: pool, intercept: intercept}
+	servePlugin(pool.version, s.newGRPC)
+	ending()
+	pool.close()
+	return nil
+}
+
+// ServeFailure is [Serve] for a provider that cannot run. Terraform shows the cause when it asks for the schemas.
+func ServeFailure(summary string, cause error) {
+	servePlugin(6, func(options []grpc.ServerOption) *grpc.Server {
+		return grpc.NewServer(append(options, grpc.ForceServerCodec(rawCodec{}), grpc.UnknownServiceHandler(func(_ any, stream grpc.ServerStream) error {
+			response := wire.Message{}.Append(wire.SchemasDiagnostics, wire.Diagnostic(wire.Error, summary, cause.Error()))
+			return stream.SendMsg(&response)
+		}))...)
+	})
+}
+
+func servePlugin(version int, newServer func([]grpc.ServerOption) *grpc.Server) {
+	plugin.Serve(&plugin.ServeConfig{
+		HandshakeConfig:  handshake,
+		VersionedPlugins: map[int]plugin.PluginSet{version: {"provider": connection{}}},
+		GRPCServer:       newServer,
+		Logger:           hclog.NewNullLogger(),
+	})
+}

@@ -1,0 +1,81 @@
+package resources
+
+import (
+	"slices"
+
+	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
+	"github.com/hooktrail/hooktrail/provider/internal/summary"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+var evidenceOf = map[reconcile.Basis]summary.Evidence{
+	reconcile.InRecord: summary.Record, reconcile.InMemory: summary.State, reconcile.ByDryRun: summary.DryRun, reconcile.ByRule: summary.Rule,
+}
+
+// found adds to the run's summary, and lists newly hidden fields where a diagnostic is the only way to.
+func (c *call) found(subject record.Subject, findings summary.Resource) {
+	findings.ID = summary.ID{Type: c.typeName, Object: subject}
+	if l, err := c.provider.Line(); err == nil {
+		findings.Cluster = l.Cluster()
+	}
+	hidden := c.filter.findings.Add(findings)
+	if !c.filter.options.Explain || len(hidden) == 0 {
+		return
+	}
+	detail := ""
+	for _, h := range hidden {
+		detail += "\n  " + h.String()
+	}
+	c.warn("hooktrail hides injections in "+subject.String(), "HOOKTRAIL_EXPLAIN asks for this list:\n"+detail)
+}
+
+// hid notes what was kept out of Terraform's sight.
+func (c *call) hid(subject record.Subject, hidden []record.Finding, basisOf func(record.Entry) reconcile.Basis) {
+	var findings summary.Resource
+	for _, h := range hidden {
+		if h.State != record.Unseen {
+			findings.Hidden = append(findings.Hidden, summary.Hidden{Path: h.Path.String(), Op: h.Op, By: h.By, User: h.User, Evidence: evidenceOf[basisOf(h.Entry)]})
+		}
+	}
+	c.found(subject, findings)
+}
+
+// hid is [call.hid] for a plan.
+func (p *planning) hid(hidden []record.Finding) {
+	evidence := reconcile.Evidence{Memory: p.resource.Memory}
+	if p.live != nil && len(hidden) > 0 {
+		evidence = p.resource.Evidence(p.live)
+	}
+	p.call.hid(p.subject(), hidden, func(e record.Entry) reconcile.Basis {
+		if slices.ContainsFunc(p.next.Explained, func(asked record.Entry) bool { return asked.ID() == e.ID() }) {
+			return reconcile.ByDryRun
+		}
+		return evidence.BasisOf(e)
+	})
+}
+
+// subject names the object as the cluster does, which knows whether it has a namespace.
+func (p *planning) subject() record.Subject {
+	if p.live != nil {
+		return record.SubjectOf(p.live)
+	}
+	subject := p.object.subject
+	subject.Namespace = p.object.ref.Namespace
+	return subject
+}
+
+func (p *planning) foundRevisions(revisions []reconcile.Revision) {
+	var findings summary.Resource
+	for _, r := range revisions {
+		findings.Updates = append(findings.Updates, summary.Update{Path: r.Path.String(), Op: r.Op})
+	}
+	p.found(p.subject(), findings)
+}
+
+func (p *planning) foundDrift(drifts []reconcile.Drift) {
+	var findings summary.Resource
+	for _, d := range drifts {
+		findings.Drift = append(findings.Drift, summary.Drift{Path: d.Path.String(), Managers: append([]string{}, d.Managers...)})
+	}
+	p.found(p.subject(), findings)
+}

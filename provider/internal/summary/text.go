@@ -1,0 +1,127 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// UpdateVerbs say what an update does.
+var UpdateVerbs = map[record.Op]string{
+	record.Added: "adds", record.Changed: "changes", record.Removed: "drops", record.Reordered: "reorders",
+}
+
+var evidenceNames = map[Evidence]string{Record: "the record", State: "an earlier write", DryRun: "a dry run", Rule: "a rule"}
+
+func (h Hidden) String() string { return fmt.Sprintf("%s: %s by a %s", h.Path, h.Op, h.By) }
+
+// Count says how much was hidden: "2 injected fields on 1 object".
+func (s Summary) Count() string {
+	objects := map[ID]bool{}
+	for _, r := range s.Resources {
+		if len(r.Hidden) > 0 {
+			objects[ID{Object: r.Object, Cluster: r.Cluster}] = true
+		}
+	}
+	return count(s.HiddenFields, "injected field") + " on " + count(len(objects), "object")
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// WriteLines ends a run. It names fields only on request, so that whoever searches the output for a diff finds none.
+func (s Summary) WriteLines(to io.Writer, explain bool) {
+	for _, r := range s.Resources {
+		for i := 0; explain && i < len(r.Hidden); i++ {
+			fmt.Fprintf(to, "hooktrail: %s: %s\n", r.Object, r.Hidden[i])
+		}
+	}
+	fmt.Fprintf(to, "hooktrail: hid %s\n", s.Count())
+}
+
+// Markdown leads with what needs a reviewer's attention, and folds what was hidden.
+func (s Summary) Markdown() []byte {
+	if !s.Filtered {
+		return []byte("## hooktrail\n\n**Nothing was filtered**: no Kubernetes provider ran behind hooktrail.\n")
+	}
+	drift := s.listed(func(r Resource) (lines []string) {
+		for _, d := range r.Drift {
+			cause := "removed"
+			if len(d.Managers) > 0 {
+				cause = "set by " + strings.Join(mapped(d.Managers, code), " and ")
+			}
+			lines = append(lines, code(d.Path)+": "+cause)
+		}
+		return lines
+	})
+	updates := s.listed(func(r Resource) []string {
+		return mapped(r.Updates, func(u Update) string { return UpdateVerbs[u.Op] + " " + code(u.Path) })
+	})
+	hidden := s.listed(func(r Resource) []string {
+		return mapped(r.Hidden, func(h Hidden) string {
+			who := string(h.By)
+			if h.User != "" {
+				who += " (" + code(h.User) + ")"
+			}
+			return fmt.Sprintf("%s: %s by a %s, known from %s", code(h.Path), h.Op, who, evidenceNames[h.Evidence])
+		})
+	})
+	text := "## hooktrail\n\nHid " + s.Count() + ".\n"
+	if drift != "" {
+		text += "\n### Drift that remains\n\n" + drift
+	}
+	if updates != "" {
+		text += "\n### What updates do beyond the plan\n\n" + updates
+	}
+	if hidden != "" {
+		text += "\n<details><summary>Hidden fields</summary>\n\n" + hidden + "\n</details>\n"
+	}
+	return []byte(text)
+}
+
+func (s Summary) listed(linesOf func(Resource) []string) string {
+	var text strings.Builder
+	for _, r := range s.Resources {
+		if lines := linesOf(r); len(lines) > 0 {
+			// An address has the type in it.
+			fmt.Fprintf(&text, "- %s, %s\n  - %s\n", code(cmp.Or(r.Address, r.Type)), code(r.Object.String()), strings.Join(lines, "\n  - "))
+		}
+	}
+	return text.String()
+}
+
+func mapped[T any](items []T, text func(T) string) []string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = text(item)
+	}
+	return texts
+}
+
+// code returns a code span, the one place in which a text is neither markup, a link nor a mention.
+func code(text string) string {
+	var span strings.Builder
+	for _, r := range text {
+		if strconv.IsPrint(r) {
+			span.WriteRune(r)
+		} else {
+			span.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	fence, padding := "`", ""
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 || text == "" || strings.TrimSpace(text) != text {
+		padding = " "
+	}
+	return fence + padding + span.String() + padding + fence
+}

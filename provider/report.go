@@ -1,0 +1,73 @@
+package provider
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hooktrail/hooktrail/internal/install"
+	"github.com/hooktrail/hooktrail/provider/internal/summary"
+)
+
+// findingsVariable names the file through which each run within another reports to that, and not to the user.
+const findingsVariable = "HOOKTRAIL_OUTER_FINDINGS"
+
+func (r *run) innerFindings() summary.Shared {
+	return summary.Shared{Path: filepath.Join(r.folder, "findings.json")}
+}
+
+// reportToOuter reports whether there is an outer run. One that has ended has taken its folder with it.
+func reportToOuter(s summary.Summary) bool {
+	path := os.Getenv(findingsVariable)
+	return path != "" && summary.Shared{Path: path}.Add(s, func(summary.Summary) error { return nil }) == nil
+}
+
+func (r *run) report() error {
+	own := r.findings.Summary()
+	if r.Summary != "" && len(own.Resources) > 0 {
+		own.NameResources(r.state())
+	}
+	return r.innerFindings().Add(own, func(all summary.Summary) error {
+		if reportToOuter(all) {
+			return nil
+		}
+		switch {
+		case all.Filtered:
+		case r.isTerraform:
+			fmt.Fprintln(r.Messages, "hooktrail: nothing was filtered: Terraform used no Kubernetes provider behind hooktrail")
+		default:
+			fmt.Fprintf(r.Messages, "hooktrail: nothing was filtered: %s started no terraform or tofu from PATH that used the Kubernetes provider\n", r.Command[0])
+		}
+		if all.Filtered || r.isTerraform {
+			all.WriteLines(r.Messages, r.Explain)
+		}
+		if r.Summary == "" {
+			return nil
+		}
+		return summary.File(r.Summary).Write(all)
+	})
+}
+
+// state returns the state file, or nil. Pulling it starts no provider, and takes no lock.
+func (r *run) state() []byte {
+	if !r.isTerraform {
+		return localState(r.line.dir)
+	}
+	text, _ := r.command("-chdir="+r.line.dir, "state", "pull").Output() // Without it, resources go by their objects alone.
+	return text
+}
+
+// localState returns the state of the local backend's current workspace, or nil.
+func localState(dir string) []byte {
+	workspace := os.Getenv("TF_WORKSPACE")
+	if workspace == "" {
+		selected, _ := os.ReadFile(filepath.Join(install.DataDir(dir), "environment"))
+		workspace = strings.TrimSpace(string(selected))
+	}
+	if workspace != "" && workspace != "default" {
+		dir = filepath.Join(dir, "terraform.tfstate.d", workspace)
+	}
+	text, _ := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
+	return text
+}
