@@ -20,12 +20,14 @@ type Field struct {
 	Origin
 }
 
-// Origin says which webhooks are behind a field. At most one list is set.
+// Origin says which webhooks are behind a field. At most one of its fields is set.
 type Origin struct {
 	// Webhooks are known to have changed the field, in this order.
 	Webhooks []Webhook `json:"webhooks,omitempty"`
 	// Candidates may have changed it.
 	Candidates []Webhook `json:"candidates,omitempty"`
+	// BuiltIn is true if the field was there before the first webhook: an admission plugin or policy made it.
+	BuiltIn bool `json:"builtIn,omitempty"`
 }
 
 // Webhook names a mutating webhook.
@@ -50,6 +52,8 @@ func (f Field) Source() string {
 		return "webhook " + join(f.Webhooks, ", then ")
 	case len(f.Candidates) > 0:
 		return "webhook, perhaps " + join(f.Candidates, " or ")
+	case f.BuiltIn:
+		return "admission plugin or policy"
 	case f.User != "":
 		return string(f.By) + " " + f.User
 	case f.Evidence == record.Inferred:

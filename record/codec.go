@@ -55,6 +55,11 @@ func Decode(text string) (Record, error) {
 			return Record{}, fmt.Errorf("%w: entry %d has %s", ErrDamaged, i+1, fault)
 		}
 	}
+	for i, t := range r.Tampered {
+		if fault := t.fault(r.Object); fault != "" {
+			return Record{}, fmt.Errorf("%w: tampered entry %d has %s", ErrDamaged, i+1, fault)
+		}
+	}
 	return r, nil
 }
 

@@ -44,6 +44,15 @@ type Record struct {
 	Entries []Entry `json:"entries"`
 	// Omitted counts entries left out for lack of room. Their fields are not hidden.
 	Omitted int `json:"omitted,omitempty"`
+	// Tampered are former entries, kept for the audit until Terraform's next write. They hide nothing.
+	Tampered []Tampering `json:"tampered,omitempty"`
+}
+
+// Tampering is an injection that somebody has edited or deleted.
+type Tampering struct {
+	Entry
+	// Writer is the user who did, if the recorder saw the write.
+	Writer string `json:"writer,omitempty"`
 }
 
 // Subject names the object that a record is about.
@@ -109,6 +118,8 @@ type Entry struct {
 	// is secret or was not seen.
 	Was       string `json:"was,omitempty"`
 	WasFields Fields `json:"wasFields,omitzero"`
+	// Mirror digests the registry to which an image was moved, if its name and tag were left alone.
+	Mirror string `json:"mirror,omitempty"`
 }
 
 // ID tells the entries of one record apart, and is stable while a value changes.

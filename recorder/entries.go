@@ -115,7 +115,7 @@ func (c *collector) add(d draft, path record.Path, value any) {
 		e.Seal = c.seal(e)
 	}
 	if c.subject.IsSecret() && e.Op != record.Reordered && !path.Last().IsElement() {
-		e.Was, e.WasFields = "", record.Fields{}
+		e.Was, e.WasFields, e.Mirror = "", record.Fields{}, ""
 	}
 	c.entries = append(c.entries, e)
 	if d.isNew {

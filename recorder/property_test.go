@@ -1,6 +1,7 @@
 package recorder_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,6 +53,27 @@ func TestAPersonsEditIsNeverExplained(t *testing.T) {
 			if seen := undo(t, stored, submitted).Visible; !strings.Contains(text(seen), marker) {
 				t.Fatalf("%s, the edit is hidden:\nstored %s\nseen   %s", situation, text(stored), text(seen))
 			}
+		}
+	})
+}
+
+func TestAnEditedInjectionStaysListedUntilTerraformWrites(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		submitted := anyWidget(t)
+		old := store(t, relay, nil, submitted, mutated(t, submitted))
+		byHand := edited(t, old, "by hand")
+		recorded := store(t, person, old, byHand, byHand)
+		labelled := patched(t, recorded, "{metadata: {labels: {new: label}}}")
+		rewritten := recordOf(t, store(t, controller, recorded, labelled, labelled))
+		for _, f := range recordOf(t, old).Check(byHand, nil) {
+			isSame := func(e record.Entry) bool { return e.Op == f.Op && e.Digest == f.Digest && e.Was == f.Was }
+			isListed := slices.ContainsFunc(rewritten.Tampered, func(kept record.Tampering) bool { return isSame(kept.Entry) })
+			if f.State == record.Differs && f.Op == record.Added && !isListed && !slices.ContainsFunc(rewritten.Entries, isSame) {
+				t.Fatalf("%s has vanished:\nold  %s\nnew  %s\nkept %s", f.ID(), text(old), text(byHand), text(rewritten))
+			}
+		}
+		if left := recordOf(t, store(t, relay, recorded, recorded, recorded)).Tampered; len(left) > 0 {
+			t.Fatalf("after Terraform's write: %s", text(left))
 		}
 	})
 }

@@ -88,6 +88,8 @@ type Result struct {
 	// annotations the record's key must be added. That tells later writes that
 	// the object's Terraform honours records, in a way that no plan shows.
 	ClaimIn int
+	// Tampered are the entries of Annotation that no longer match, where the record was left as it is.
+	Tampered []record.Tampering
 }
 
 // ErrNoMetadata means that the admitted object is not one that can hold a record.
@@ -128,7 +130,9 @@ func (r *Recorder) Record(w Write) (Result, error) {
 	case record.MarkRelay:
 		stored.Entries = withoutTakenOver(stored.Entries, w)
 	case record.MarkForget:
-		if stored.Entries = forget(stored.Entries, w.submitted()); len(stored.Entries) == 0 {
+		submitted := w.submitted()
+		stored.Entries, stored.Tampered = forget(stored.Entries, submitted), withoutForgotten(stored.Tampered, submitted)
+		if len(stored.Entries)+len(stored.Tampered) == 0 {
 			return result, nil
 		}
 	case record.MarkAdopt:
@@ -136,13 +140,14 @@ func (r *Recorder) Record(w Write) (Result, error) {
 			stored.Entries = slices.Concat(stored.Entries, adopted(w, next.Object))
 		}
 	}
-	next.Entries, result.Injected = r.runStages(w, who, next.Object, stored.Entries, old, admitted)
+	staged := r.runStages(w, who, next.Object, stored.Entries, old, admitted)
+	next.Entries, next.Tampered, result.Injected = staged.entries, r.tamperedAfter(w, who, stored, staged), staged.injected
 
 	adopting := w.Mark == record.MarkAdopt && !result.Refused
 	storage := r.storage(w, who, subject, stored.Version != 0 || adopting || overwritesAnnotation(result.Injected))
 	// A validator may let this writer change nothing in metadata but its own keys.
 	if storage == storeNew && !who.isTerraform && w.Mark == "" && stored.Version != 0 && onlyPrunes(stored.Entries, next.Entries, w.Admitted) {
-		result.Annotation = keepIfRoom(record.Text(w.Old), w)
+		result.Annotation, result.Tampered = keepIfRoom(record.Text(w.Old), w), toNote(next.Tampered, stored.Entries, who, result.Changed)
 		return result, nil
 	}
 	if storage == storeOld && losesSeal(stored.Entries, next.Entries) {
@@ -152,7 +157,7 @@ func (r *Recorder) Record(w Write) (Result, error) {
 	case storeNothing:
 		result.Withheld = len(next.Entries) > 0
 	case storeOld:
-		result.Annotation = keepIfRoom(record.Text(w.Old), w)
+		result.Annotation, result.Tampered = keepIfRoom(record.Text(w.Old), w), toNote(next.Tampered, stored.Entries, who, result.Changed)
 		result.Withheld = len(result.Injected) > 0
 	case storeNew:
 		if !who.isTerraform {

@@ -53,6 +53,13 @@ func keepIfRoom(text string, w Write) string {
 // encodeWithin returns as much of the record as fits, and how many entries do
 // not. It returns no text for a record that says nothing or cannot fit at all.
 func encodeWithin(r record.Record, limit int) (text string, omitted int, err error) {
+	if len(r.Tampered) > 0 {
+		if text, err = record.Encode(r); len(text) <= limit {
+			return text, 0, err
+		}
+		// They count as omitted, which an audit reports as a gap.
+		r.Omitted, r.Tampered = r.Omitted+len(r.Tampered), nil
+	}
 	all, omittedBefore := r.Entries, r.Omitted
 	if len(all) == 0 && r.Manager == "" && omittedBefore == 0 {
 		return "", 0, nil

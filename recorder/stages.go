@@ -1,6 +1,7 @@
 package recorder
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -9,12 +10,19 @@ import (
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
-// runStages takes the stored entries through the write's stages. It returns the
-// entries that describe the admitted object, and those that this write brought.
+// staged is what a write makes of the stored entries.
+type staged struct {
+	// entries describe the admitted object, and injected are those that this write brought.
+	entries, injected []record.Entry
+	// outdated entries did not describe the old object. edited ones did, until the writer changed their fields.
+	outdated, edited []record.Entry
+}
+
+// runStages takes the stored entries through the write's stages.
 // old and admitted are the [Snapshot] of those two objects.
 func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored []record.Entry,
 	old, admitted map[string]any,
-) (entries, injected []record.Entry) {
+) staged {
 	object, submitted := w.Admitted, w.Snapshot
 	if submitted == nil {
 		submitted = admitted
@@ -37,16 +45,19 @@ func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored
 		sent = newInference(subject, who.applies).withoutUnowned(old, submitted, ownership.ClaimOf(who.all...))
 	}
 	path := make(record.Path, 0, maxDepth+1)
-	root := treeOf(stored, w.Old, func(e record.Entry) bool {
+	root, outdated := treeOf(stored, w.Old, func(e record.Entry) bool {
 		return ownership.Overtaken(e, who.before, func(manager string) bool { return r.isTerraform(who, manager) })
 	})
 	track := func(by author, before, after map[string]any) (next *node, removedDrift bool) {
 		s := stage{author: by, inTerraformsWrite: who.isTerraform}
 		return s.track(before, after, root, path), s.removedDrift
 	}
+	var edited []record.Entry
 	switch {
 	case !who.isTerraform:
-		root, _ = track(r.otherWriter(w, who, subject, old, sent), old, sent)
+		s := stage{author: r.otherWriter(w, who, subject, old, sent)}
+		root = s.track(old, sent, root, path)
+		edited = slices.SortedFunc(slices.Values(s.edited), func(a, b record.Entry) int { return cmp.Compare(a.ID(), b.ID()) })
 	case len(stored) > 0:
 		root, _ = track(terraform{lossy: who.manager == fieldmanager.Typed && !who.applies && !w.isRelays(), old: old, root: root}, old, sent)
 	}
@@ -67,9 +78,9 @@ func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored
 
 	c := collector{subject: subject, seal: func(e record.Entry) string { return sealFor(e, stored, w, subject) }}
 	c.collect(root, object, path)
-	entries = slices.Concat(c.entries, untouched)
+	entries := slices.Concat(c.entries, untouched)
 	slices.SortStableFunc(entries, byPriority)
-	return entries, c.injected
+	return staged{entries: entries, injected: c.injected, outdated: outdated, edited: edited}
 }
 
 func withMetadata(object, source map[string]any) map[string]any {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/mirror"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -33,6 +34,8 @@ type stage struct {
 	inTerraformsWrite bool
 	// removedDrift is set once the stage has removed or reverted a value that had drifted.
 	removedDrift bool
+	// edited are the entries whose values have drifted in this stage.
+	edited []record.Entry
 }
 
 // track takes the node of before, and returns the node of after. With + for an
@@ -81,6 +84,7 @@ func (s *stage) trackValue(before, after any, n *node, path record.Path) *node {
 	e, recorded := s.attribute(c)
 	switch {
 	case !recorded && s.causesDrift():
+		s.edited = n.appendEntries(s.edited)
 		return &node{drift: &drift{value: before, former: n}}
 	case !recorded:
 		return nil
@@ -93,7 +97,7 @@ func (s *stage) trackValue(before, after any, n *node, path record.Path) *node {
 	}
 	if c.existing != nil {
 		e.Was, e.WasFields = c.existing.Was, c.existing.WasFields
-	} else if e.Was = record.Sum(before); s.inTerraformsWrite {
+	} else if e.Was, e.Mirror = record.Sum(before), mirror.Sum(path, before, after); s.inTerraformsWrite {
 		// WasFields lets a reader match a value that lacks some fields, as Terraform's lacks
 		// the server's defaults. In another's write, the extra fields could be drift.
 		e.WasFields = record.FieldsOf(before)

@@ -24,6 +24,8 @@ func (s *stage) trackList(before, after []any, n *node, path record.Path) *node 
 			child = s.trackValue(nil, after[i], nil, append(path, steps[i]))
 			if child == nil {
 				next.removed = withoutElement(next.removed, after[i], steps[i])
+			} else if child.drift != nil {
+				s.notePutBack(old.removed, after[i], steps[i])
 			}
 		} else {
 			child = s.track(before[origin], after[i], old.elements[origin], append(path, steps[i]))
@@ -58,8 +60,22 @@ func withoutElement(removed []*draft, element any, step record.Step) []*draft {
 	if len(removed) == 0 {
 		return nil
 	}
+	return slices.DeleteFunc(slices.Clone(removed), removes(element, step))
+}
+
+// notePutBack counts an element that admission had removed, and that somebody has added again, as an edit of that removal.
+func (s *stage) notePutBack(removed []*draft, element any, step record.Step) {
+	if len(removed) == 0 {
+		return
+	}
+	if i := slices.IndexFunc(removed, removes(element, step)); i >= 0 {
+		s.edited = append(s.edited, removed[i].Entry)
+	}
+}
+
+func removes(element any, step record.Step) func(*draft) bool {
 	sum := record.Sum(element)
-	return slices.DeleteFunc(slices.Clone(removed), func(d *draft) bool { return d.step == step || d.Was == sum })
+	return func(d *draft) bool { return d.step == step || d.Was == sum }
 }
 
 // trackOrder tracks the order of the elements that nobody injected. With + for an
@@ -86,6 +102,9 @@ func (s *stage) trackOrder(before, after []any, origins []int, old, next listNod
 	e, recorded := s.attribute(change{path: path, before: before, after: after, existing: old.order})
 	switch {
 	case !recorded && s.causesDrift():
+		if old.order != nil {
+			s.edited = append(s.edited, old.order.Entry)
+		}
 		return nil, &orderDrift{sum: was, order: old.order}
 	case !recorded || !moved:
 		return nil, nil

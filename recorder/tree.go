@@ -73,6 +73,25 @@ func (n *node) contains(test func(*node) bool) bool {
 		slices.ContainsFunc(slices.Collect(maps.Values(n.elements)), below))
 }
 
+// appendEntries appends the entries at and below this place, in a fixed order.
+func (n *node) appendEntries(entries []record.Entry) []record.Entry {
+	if n == nil {
+		return entries
+	}
+	for _, d := range append([]*draft{n.entry, n.order}, n.removed...) {
+		if d != nil {
+			entries = append(entries, d.Entry)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(n.fields)) {
+		entries = n.fields[name].appendEntries(entries)
+	}
+	for _, index := range slices.Sorted(maps.Keys(n.elements)) {
+		entries = n.elements[index].appendEntries(entries)
+	}
+	return entries
+}
+
 // dropRemovals drops the removals in a list or object that has lost an added
 // field or element, because a webhook may have swapped the one for the other:
 //
@@ -119,9 +138,9 @@ func ensure[K comparable](children *map[K]*node, key K) *node {
 }
 
 // treeOf arranges the entries that still describe the old object. The fields of
-// the others were changed by a write that the recorder did not see.
-func treeOf(entries []record.Entry, old map[string]any, overwritten func(record.Entry) bool) *node {
-	root := &node{}
+// the outdated ones were changed by an earlier write, which left the record as it was.
+func treeOf(entries []record.Entry, old map[string]any, overwritten func(record.Entry) bool) (root *node, outdated []record.Entry) {
+	root = &node{}
 	locator := record.NewLocator(old)
 	var lost []record.Path
 	for _, f := range (record.Record{Entries: entries}).Check(old, nil) {
@@ -129,6 +148,7 @@ func treeOf(entries []record.Entry, old map[string]any, overwritten func(record.
 		last, d := f.Path.Last(), &draft{Entry: f.Entry}
 		switch {
 		case !valid:
+			outdated = append(outdated, f.Entry)
 			if _, value := locator.Locate(f.Path); f.Op == record.Added && (value == nil || last.IsElement()) {
 				lost = append(lost, f.Path)
 			}
@@ -150,5 +170,5 @@ func treeOf(entries []record.Entry, old map[string]any, overwritten func(record.
 			}
 		}
 	}
-	return root
+	return root, outdated
 }

@@ -41,7 +41,7 @@ func (h *recordHook) admit(body []byte) (answer, outcome, error) {
 	annotation, end := h.annotation(c, result)
 	patch := setRecord(r.Object.fields, annotation)
 	if !h.observeOnly {
-		patch = append(patch, ownRecordKey(r.Object.fields, result.ClaimIn)...)
+		patch = slices.Concat(patch, ownRecordKey(r.Object.fields, result.ClaimIn), noteTampering(r.Object.fields, result.Tampered))
 	}
 	a.patch = slices.Concat(c.repeats, patch, h.selfLinkPatch(c, result, annotation, len(patch) > 0))
 	return a, end, nil

@@ -1,8 +1,12 @@
 package webhook
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/tampering"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -18,6 +22,7 @@ type operation struct {
 const (
 	selfLinkPointer    = "/metadata/selfLink"
 	annotationsPointer = "/metadata/annotations"
+	managersPointer    = "/metadata/managedFields"
 )
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
@@ -67,4 +72,25 @@ func ownRecordKey(object map[string]any, index int) []operation {
 		return nil
 	}
 	return []operation{add(managers[index].Pointer("metadata", "annotations", record.Annotation), struct{}{})}
+}
+
+// noteTampering makes managedFields hold the note of these entries, and no other. It shifts the positions in that list.
+func noteTampering(object map[string]any, tampered []record.Tampering) []operation {
+	entries, _ := objectAt(object, "metadata")["managedFields"].([]any)
+	note := tampering.Note(record.SubjectOf(object).APIVersion, tampered)
+	var patch []operation
+	for i, entry := range slices.Backward(entries) {
+		switch fields := asObject(entry); {
+		case fields["manager"] != tampering.Manager:
+		case note != nil && delta.Equal(fields["fieldsV1"], note["fieldsV1"]):
+			note = nil
+		default:
+			patch = append(patch, remove(managersPointer+"/"+strconv.Itoa(i)))
+		}
+	}
+	// A first entry would have the API server start to track ownership.
+	if note == nil || len(entries) == 0 {
+		return patch
+	}
+	return append(patch, add(managersPointer+"/-", note))
 }

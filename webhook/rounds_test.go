@@ -5,7 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/tampering"
 	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 func idle(w write) write { return w }
@@ -82,7 +85,15 @@ func TestAnothersWriteKeepsAStaleRecord(t *testing.T) {
 	r := newReplica(t, testKey)
 	edit := recorded(t, r).merged(t, `{"data":{"a":"edited"}}`).byPerson()
 	admitted, _ := r.admit(t, edit, idle)
-	want(t, "the edit", fmt.Sprint(admitted.tree(t)), fmt.Sprint(edit.tree(t)))
+	stored := admitted.tree(t)
+	noted := tampering.Read(ownership.Managers(stored))
+	before, _ := record.Decode(record.Text(stored))
+	_, isNoted := noted.WriterOf(before.Entries[0])
+	want(t, "noted", isNoted, true)
+	withoutManagers := func(object map[string]any) string {
+		return fmt.Sprint(delta.With(object, record.FieldPath("metadata", "managedFields"), nil))
+	}
+	want(t, "the edit", withoutManagers(stored), withoutManagers(edit.tree(t)))
 
 	// The value is the person's now, and the entry would hold again.
 	admitted, _ = r.admit(t, admitted.next(t).merged(t, rewrite), idle)

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hooktrail/hooktrail/audit"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // event is the part of audit.k8s.io/v1 Event that attribution needs.
@@ -17,10 +19,11 @@ type event struct {
 	Verb       string `json:"verb"`
 	RequestURI string `json:"requestURI"`
 	ObjectRef  struct {
-		APIGroup  string `json:"apiGroup"`
-		Resource  string `json:"resource"`
-		Namespace string `json:"namespace"`
-		Name      string `json:"name"`
+		APIGroup    string `json:"apiGroup"`
+		Resource    string `json:"resource"`
+		Namespace   string `json:"namespace"`
+		Name        string `json:"name"`
+		Subresource string `json:"subresource"`
 	} `json:"objectRef"`
 	ResponseStatus struct {
 		Code int `json:"code"`
@@ -57,12 +60,15 @@ func (e event) isStored() bool {
 	return slices.Contains([]string{"create", "update", "patch"}, e.Verb) && e.ResponseStatus.Code/100 == 2 && !options.Has("dryRun")
 }
 
-func (e event) creates() bool { return e.ResponseStatus.Code == http.StatusCreated }
+// creates reports whether the object is new. A subresource, such as a ServiceAccount's token, answers 201 too.
+func (e event) creates() bool {
+	return e.ResponseStatus.Code == http.StatusCreated && e.ObjectRef.Subresource == ""
+}
 
 // submitted returns the object that the first webhook saw, short of defaults, or nil if the request was a patch.
 func (e event) submitted() map[string]any {
 	var object map[string]any
-	if e.Verb == "patch" && !e.creates() || json.Unmarshal(e.RequestObject, &object) != nil {
+	if e.Verb == "patch" && !e.creates() || e.ObjectRef.Subresource != "" || json.Unmarshal(e.RequestObject, &object) != nil {
 		return nil
 	}
 	return object
@@ -94,6 +100,35 @@ func (e event) mutations() []mutation {
 	return mutations
 }
 
-func isRecorder(w audit.Webhook) bool {
-	return strings.HasSuffix(w.Name, ".hooktrail.admission.kubernetes.io")
+const recorderDomain = ".hooktrail.admission.kubernetes.io"
+
+func isRecorder(w audit.Webhook) bool { return strings.HasSuffix(w.Name, recorderDomain) }
+
+// testimony is the recorder's list of what a write brought, which it puts into the event at every level.
+type testimony struct {
+	// lists has "; " before and after each entry's ID.
+	lists string
+	// isComplete is false if the recorder did not answer, or had no room for all.
+	isComplete bool
 }
+
+var cutShort = regexp.MustCompile(`(^|; )\d+ more$`)
+
+func (e event) testimony() testimony {
+	var t testimony
+	called, failed := false, false
+	for key, text := range e.Annotations {
+		switch {
+		case strings.Contains(key, recorderDomain+"/injected"):
+			t.lists, failed = t.lists+"; "+text+"; ", failed || cutShort.MatchString(text)
+		case strings.HasPrefix(key, "failed-open."):
+			failed = failed || strings.HasSuffix(text, recorderDomain)
+		case strings.HasPrefix(key, "mutation."):
+			called = called || strings.Contains(text, `"record`+recorderDomain+`"`)
+		}
+	}
+	t.isComplete = called && !failed
+	return t
+}
+
+func (t testimony) names(e record.Entry) bool { return strings.Contains(t.lists, "; "+e.ID()+"; ") }

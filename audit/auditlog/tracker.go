@@ -1,18 +1,19 @@
 package auditlog
 
 import (
+	"bytes"
+	"fmt"
 	"slices"
 
 	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/audit/cluster"
-	"github.com/hooktrail/hooktrail/audit/internal/blame"
 	"github.com/hooktrail/hooktrail/record"
 )
 
 // Tracker follows chosen fields through audit logs. Its memory depends on the
 // number of fields, not on the length of the logs. The zero value is ready.
 type Tracker struct {
-	watched map[objectKey][]watched
+	watched map[objectKey][]*watched
 }
 
 type objectKey struct{ group, resource, namespace, name string }
@@ -20,31 +21,67 @@ type objectKey struct{ group, resource, namespace, name string }
 type watched struct {
 	record.Entry
 	origin *audit.Origin
+	// replaced is nil if nobody has asked for that value.
+	replaced *any
+	doubt    Doubt
 }
+
+// Doubt says why the logs name no webhook for a field.
+type Doubt string
+
+// The doubts, each of which completes "Fields ...".
+const (
+	NotLogged  Doubt = "whose write is not in the log"
+	NoPatches  Doubt = "whose write is logged at level Metadata, without the patches that Request has"
+	Indistinct Doubt = "whose write is logged, but with patches that do not tell the webhooks apart"
+)
 
 // Watch has later reads fill in the origin of an entry. Controllers' entries name their writer already.
 func (t *Tracker) Watch(object cluster.Ref, e record.Entry, origin *audit.Origin) {
+	t.WatchReplaced(object, e, origin, nil)
+}
+
+// WatchReplaced is [Tracker.Watch] that also fills in the value which the entry replaced, if a request has it.
+func (t *Tracker) WatchReplaced(object cluster.Ref, e record.Entry, origin *audit.Origin, replaced *any) {
 	if e.By != record.Webhook {
 		return
 	}
 	if t.watched == nil {
-		t.watched = map[objectKey][]watched{}
+		t.watched = map[objectKey][]*watched{}
 	}
 	key := objectKey{object.Kind.Resource.Group, object.Kind.Resource.Resource, object.Namespace, object.Name}
-	t.watched[key] = append(t.watched[key], watched{e, origin})
+	t.watched[key] = append(t.watched[key], &watched{e, origin, replaced, NotLogged})
 }
 
 // Unnamed counts the watched fields for which no webhook is known for certain.
 func (t *Tracker) Unnamed() int {
 	count := 0
+	for _, n := range t.Doubts() {
+		count += n
+	}
+	return count
+}
+
+// Doubts counts the [Tracker.Unnamed] fields by cause.
+func (t *Tracker) Doubts() map[Doubt]int {
+	counts := map[Doubt]int{}
 	for _, fields := range t.watched {
 		for _, f := range fields {
-			if len(f.origin.Webhooks) == 0 {
-				count++
+			if len(f.origin.Webhooks) == 0 && !f.origin.BuiltIn {
+				counts[f.doubt]++
 			}
 		}
 	}
-	return count
+	return counts
+}
+
+// write is one stored write, prepared for all fields of its object.
+type write struct {
+	event
+	testimony  testimony
+	mutations  []mutation
+	hasPatches bool
+	versions   []any
 }
 
 func (t *Tracker) observe(e event) {
@@ -52,93 +89,93 @@ func (t *Tracker) observe(e event) {
 	if len(fields) == 0 || !e.isStored() {
 		return
 	}
-	mutations := e.mutations()
-	hasPatches := !slices.ContainsFunc(mutations, func(m mutation) bool { return m.patch == nil })
-	var versions []any
-	if submitted := e.submitted(); submitted != nil && hasPatches {
-		versions = append(versions, submitted)
-		for i, m := range mutations {
-			versions = append(versions, applied(versions[i], m.patch))
-		}
+	w := write{event: e, testimony: e.testimony(), mutations: e.mutations()}
+	if w.hasPatches = !slices.ContainsFunc(w.mutations, func(m mutation) bool { return m.patch == nil }); w.hasPatches {
+		w.versions = versionsOf(e, w.mutations)
 	}
 	for _, f := range fields {
 		if e.creates() {
-			*f.origin = audit.Origin{} // What went before was another object of the same name.
+			*f.origin, f.doubt = audit.Origin{}, NotLogged // What went before was another object of the same name.
 		}
-		switch {
-		case !hasPatches:
-			for _, m := range mutations {
-				f.suspect(m.webhook)
-			}
-		case !f.replay(versions, mutations):
-			f.match(mutations)
+		switch isMaker := w.testimony.names(f.Entry); {
+		case isMaker && !w.sendsBack(f.Entry):
+			f.attributeMaker(w)
+		case !isMaker && w.testimony.isComplete || e.ObjectRef.Subresource != "":
+			continue
+		default:
+			f.attributeUnwitnessed(w)
 		}
+		f.findReplaced(w)
 	}
 }
 
-// replay attributes the field from the object's versions between webhooks, and reports whether any has the field.
-func (f watched) replay(versions []any, mutations []mutation) bool {
-	values := blame.Follow(versions, f.Path)
-	if !slices.ContainsFunc(values, func(value any) bool { return value != nil }) {
-		return false
+// sendsBack reports whether the request of an update may itself hold an addition. Plain Terraform
+// sends one back with padding, and the recorder then lists it as new.
+func (w write) sendsBack(e record.Entry) bool {
+	last := e.Path.Last()
+	spelled := fmt.Sprintf("%q:%q", last.Key, last.Value)
+	if !last.IsElement() {
+		spelled = fmt.Sprintf("%q:", last.Field)
 	}
-	var changers []audit.Webhook
-	for _, step := range blame.Steps(values, f.Op) {
-		if m := mutations[step]; !f.mayHaveCarried(m, values[step], values[step+1]) {
-			changers = append(changers, m.webhook)
-		}
-	}
-	_, wasObject := values[0].(map[string]any)
-	switch {
-	case len(changers) == 0:
-	case !f.holds(values[len(values)-1]):
-		f.suspect(changers...) // A write that the log lacks may have brought the present value.
-	case wasObject && f.Op == record.Added:
-		f.name(slices.Concat(f.origin.Webhooks, changers)...)
+	return e.Op == record.Added && !w.creates() && (last.IsElement() || e.Evidence == record.Inferred) && bytes.Contains(w.RequestObject, []byte(spelled))
+}
+
+// attributeMaker is for a write that made the field, as the recorder says. The last of those counts.
+func (f *watched) attributeMaker(w write) {
+	var origin audit.Origin
+	doubt := Indistinct
+	switch changers, isFound := f.replay(w.versions, w.mutations); {
+	case !w.hasPatches:
+		doubt, origin.Candidates = NoPatches, webhooksOf(w.mutations)
+	case len(changers) > 0:
+		origin.Webhooks = changers
+	case isFound && f.Evidence == record.Observed && !f.endsWithValue(w.versions):
+		doubt = NotLogged // It made an earlier value.
 	default:
-		f.name(changers...)
+		origin = f.match(w.mutations, f.Evidence == record.Observed)
 	}
-	return true
-}
-
-// mayHaveCarried reports whether a change may be no more than what the log lacks,
-// defaults and built-in admission, showing up in a patch that replaces something larger.
-func (f watched) mayHaveCarried(m mutation, before, after any) bool {
-	was := record.FieldsOf(before)
 	switch {
-	case before == nil && f.Evidence == record.Inferred:
-		return !slices.ContainsFunc(m.patch, func(o operation) bool { return f.bearingOf(o) == sets })
-	case before == nil:
-		return record.Sum(after) == f.Was
-	case f.Op == record.Reordered || was.IsZero() || len(was.Missing(record.FieldsOf(after), nil)) > 0:
-		return false
+	case f.Evidence == record.Inferred:
+		// The recorder found the field before the first webhook, unless it had lost its snapshot.
+		origin.BuiltIn = w.testimony.isComplete && len(origin.Webhooks) == 0
+		origin.Candidates = nil
+	case len(origin.Candidates) == 1:
+		origin = audit.Origin{Webhooks: origin.Candidates}
 	}
-	return !slices.ContainsFunc(m.patch, func(o operation) bool {
-		pointer := tokens(o.Path)
-		return len(pointer) > len(f.Path) && f.isAlong(pointer)
-	})
+	// An earlier write may tell apart what this one cannot.
+	isCandidate := func(earlier audit.Webhook) bool { return slices.Contains(origin.Candidates, earlier) }
+	if len(f.origin.Webhooks) > 0 && !slices.ContainsFunc(f.origin.Webhooks, func(w audit.Webhook) bool { return !isCandidate(w) }) {
+		return
+	}
+	*f.origin, f.doubt = origin, doubt
 }
 
-// holds reports whether a value from the log is the recorded one, short of defaults.
-func (f watched) holds(value any) bool {
-	switch {
-	case f.Op == record.Removed || value == nil:
-		return f.Op == record.Removed && value == nil
-	case f.Op == record.Reordered || f.Seal != "" || record.Sum(value) == f.Digest:
-		return true
+// attributeUnwitnessed is for a write of which the recorder says nothing, as before it was installed.
+// Only patches can then show that it made the field.
+func (f *watched) attributeUnwitnessed(w write) {
+	if !w.hasPatches {
+		if len(f.origin.Webhooks)+len(f.origin.Candidates) == 0 {
+			f.doubt = NoPatches
+		}
+		return
 	}
-	fields := record.FieldsOf(value)
-	return !fields.IsZero() && len(fields.Missing(f.Fields, nil)) == 0
+	var origin audit.Origin
+	if changers, isFound := f.replay(w.versions, w.mutations); isFound {
+		origin.Webhooks = changers
+	} else {
+		origin = f.match(w.mutations, false)
+	}
+	if len(origin.Webhooks) > 0 || len(origin.Candidates) > 0 && len(f.origin.Webhooks) == 0 {
+		*f.origin, f.doubt = origin, Indistinct
+	}
 }
 
-func (f watched) name(webhooks ...audit.Webhook) {
-	*f.origin = audit.Origin{Webhooks: appendNew(nil, webhooks)}
-}
-
-func (f watched) suspect(webhooks ...audit.Webhook) {
-	if len(f.origin.Webhooks) == 0 {
-		f.origin.Candidates = appendNew(f.origin.Candidates, webhooks)
+func webhooksOf(mutations []mutation) []audit.Webhook {
+	var webhooks []audit.Webhook
+	for _, m := range mutations {
+		webhooks = appendNew(webhooks, []audit.Webhook{m.webhook})
 	}
+	return webhooks
 }
 
 func appendNew(list, webhooks []audit.Webhook) []audit.Webhook {

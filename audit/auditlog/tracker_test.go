@@ -41,6 +41,14 @@ func event(verb string, code int, object string, patches ...string) string {
 	}) + "\n"
 }
 
+// witnessed adds the recorder's call to an event, with its list of what the write brought.
+func witnessed(line, injected string) string {
+	const name = "record.hooktrail.admission.kubernetes.io"
+	call := fmt.Sprintf(`{"configuration":"zz","webhook":%q,"mutated":true}`, name)
+	return strings.Replace(line, `"annotations":{`,
+		fmt.Sprintf(`"annotations":{"mutation.webhook.admission.k8s.io/round_0_index_99":%q,%q:%q,`, call, name+"/injected", injected), 1)
+}
+
 func TestAttribution(t *testing.T) {
 	const (
 		setK     = "[{op: add, path: /m/k, value: v}]"
@@ -60,13 +68,36 @@ func TestAttribution(t *testing.T) {
 			"l: [{name: p}, {name: q}]", "l: [{name: q}, {name: p}]",
 			event("update", 200, "l: [{name: p}, {name: q}]", setOther, "[{op: move, from: /l/1, path: /l/0}]"), "webhook b",
 		},
-		"the log has another value": {"", "m: {k: later}", event("create", 201, "{}", setK), "webhook, perhaps a"},
-		"a failed write":            {"", "m: {k: v}", event("create", 409, "{}", setK), "webhook"},
-		"an earlier namesake":       {"", "m: {k: v}", event("create", 201, "{}", setK) + event("create", 201, "{}", setOther), "webhook"},
-		"a patch":                   {"", "m: {k: v}", event("patch", 200, "{}", setOther, setK, wholeMap), "webhook b"},
-		"a patch carries it along":  {"", "m: {k: v}", event("create", 201, "{}", setOther, setK) + event("patch", 200, "{}", wholeMap), "webhook b"},
-		"a patch may have set it":   {"", "m: {k: v}", event("patch", 200, "{}", wholeMap), "webhook, perhaps a"},
-		"a patch removes it":        {"m: {k: v}", "", event("patch", 200, "{}", setOther, "[{op: remove, path: /m/k}]"), "webhook b"},
+		"the log has another value":         {"", "m: {k: later}", event("create", 201, "{}", setK), "webhook"},
+		"a failed write":                    {"", "m: {k: v}", event("create", 409, "{}", setK), "webhook"},
+		"an earlier namesake":               {"", "m: {k: v}", event("create", 201, "{}", setK) + event("create", 201, "{}", setOther), "webhook"},
+		"a patch":                           {"", "m: {k: v}", event("patch", 200, "{}", setOther, setK, wholeMap), "webhook b"},
+		"a patch carries it along":          {"", "m: {k: v}", event("create", 201, "{}", setOther, setK) + event("patch", 200, "{}", wholeMap), "webhook b"},
+		"a patch may have set it":           {"", "m: {k: v}", event("patch", 200, "{}", wholeMap), "webhook"},
+		"the recorder says that it did":     {"", "m: {k: v}", witnessed(event("patch", 200, "{}", setOther, wholeMap, wholeMap), "added m.k"), "webhook b"},
+		"the recorder says that it did not": {"", "m: {k: v}", witnessed(event("patch", 200, "{}", setK), "added m.kk"), "webhook"},
+		"the recorder's list is cut short":  {"", "m: {k: v}", witnessed(event("patch", 200, "{}", setK), "added a; 7 more"), "webhook a"},
+		"another has taken over": {
+			"", "m: {k: v}", event("create", 201, "{}", setK) + witnessed(event("patch", 200, "{}", setOther, wholeMap), "added m.k"), "webhook b",
+		},
+		"Terraform sends it back": {
+			"", "l: [{name: p}]",
+			event("create", 201, "{}", setOther, "[{op: add, path: /l, value: [{name: p}]}]") +
+				witnessed(event("patch", 200, "l: [{name: p}]", "[{op: replace, path: /l, value: [{name: p}]}]"), "added l[name=p]"), "webhook b",
+		},
+		"a subresource is created": {
+			"", "m: {k: v}", event("create", 201, "{}", setK) + strings.Replace(event("create", 201, "{}", setOther), `"resource"`, `"subresource":"token","resource"`, 1), "webhook a",
+		},
+		"a coarse patch removes it": {
+			"m: {k: v, other: v}", "m: {other: v}",
+			witnessed(event("patch", 200, "{}", wholeMap, "[{op: replace, path: /m, value: {other: v}}]", "[{op: replace, path: /m, value: {other: v}}]"), "removed m.k"), "webhook b",
+		},
+		"a patch adds what the next edits": {
+			"", "l: [{name: p, image: two}]",
+			witnessed(event("patch", 200, "{}", "[{op: add, path: /l/-, value: {name: p, image: one}}]", "[{op: replace, path: /l/0/image, value: two}]",
+				"[{op: replace, path: /l, value: [{name: p, image: two}]}]"), "added l[name=p]"), "webhook a, then b",
+		},
+		"a patch removes it": {"m: {k: v}", "", event("patch", 200, "{}", setOther, "[{op: remove, path: /m/k}]"), "webhook b"},
 		"a patch shifts a list": {
 			"", "l: [{name: p, image: one}]",
 			event("patch", 200, "{}", "[{op: add, path: /l/-, value: {name: q}}]", "[{op: replace, path: /l/0/name, value: p}]"), "webhook b",

@@ -55,13 +55,15 @@ func forget(ctx context.Context, client *cluster.Client, ref cluster.Ref, patter
 	write := cluster.RecordWrite{Mark: record.MarkForget, ResourceVersion: object.Metadata.ResourceVersion, DryRun: dryRun}
 	if len(patterns) > 0 {
 		kept := before
-		kept.Entries = slices.DeleteFunc(slices.Clone(before.Entries), func(e record.Entry) bool {
+		isSelected := func(e record.Entry) bool {
 			return slices.ContainsFunc(patterns, func(p record.Pattern) bool { return p.Matches(e.Path) })
-		})
-		if len(kept.Entries) == len(before.Entries) {
+		}
+		kept.Entries = slices.DeleteFunc(slices.Clone(before.Entries), isSelected)
+		kept.Tampered = slices.DeleteFunc(slices.Clone(before.Tampered), func(t record.Tampering) bool { return isSelected(t.Entry) })
+		if len(listed(kept)) == len(listed(before)) {
 			return Forgotten{}, err
 		}
-		if len(kept.Entries) > 0 {
+		if len(listed(kept)) > 0 {
 			if write.Text, err = record.Encode(kept); err != nil {
 				return Forgotten{}, err
 			}
@@ -78,11 +80,20 @@ func forget(ctx context.Context, client *cluster.Client, ref cluster.Ref, patter
 	}
 	_, remains := object.Metadata.Annotations[record.Annotation]
 	after, _ := object.Record()
-	result.Record, result.Entries = !remains, without(before.Entries, after.Entries)
+	result.Record, result.Entries = !remains, without(listed(before), listed(after))
 	if remains && len(result.Entries) == 0 {
 		return result, errors.New("admission put the record back: a webhook injects the field on every write, or a later release of hooktrail wrote the record")
 	}
 	return result, nil
+}
+
+// listed returns all that an audit lists of a record.
+func listed(r record.Record) []record.Entry {
+	entries := slices.Clone(r.Entries)
+	for _, t := range r.Tampered {
+		entries = append(entries, t.Entry)
+	}
+	return entries
 }
 
 // without returns the entries for which others has none of the same ID.

@@ -3,12 +3,16 @@ package explain
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/audit/auditlog"
 	"github.com/hooktrail/hooktrail/audit/cluster"
+	"github.com/hooktrail/hooktrail/audit/internal/inspect"
+	"github.com/hooktrail/hooktrail/audit/internal/installation"
 	"github.com/hooktrail/hooktrail/audit/internal/tree"
+	"github.com/hooktrail/hooktrail/audit/internal/trial"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -25,44 +29,81 @@ type Explanation struct {
 type Field struct {
 	audit.Field
 	State record.State `json:"state"`
+	audit.Detail
 
 	// location is shorter than the path if the field's element is gone.
 	location record.Location
 	depth    int
 }
 
+// Options say where to learn which webhook made a field, and what it replaced.
+type Options struct {
+	// ReadLog, if set, feeds audit logs to a tracker.
+	ReadLog func(*auditlog.Tracker) error
+	// Trace registers probes, and makes dry runs.
+	Trace bool
+}
+
 // Object explains an object in the cluster. If readLog is set, it is asked to name the webhooks.
 func Object(ctx context.Context, client *cluster.Client, ref cluster.Ref, readLog func(*auditlog.Tracker) error) (Explanation, error) {
+	return Options{ReadLog: readLog}.Object(ctx, client, ref)
+}
+
+// Object explains an object in the cluster.
+func (o Options) Object(ctx context.Context, client *cluster.Client, ref cluster.Ref) (_ Explanation, err error) {
 	object, err := client.Get(ctx, ref)
 	if err != nil {
 		return Explanation{}, err
 	}
-	explanation, entries := explain(object)
-	if readLog == nil {
-		return explanation, nil
+	r, _ := cluster.RecordOf(object) // The explanation says why it cannot be read.
+	findings := inspect.Object(object, r)
+	if o.ReadLog != nil {
+		var tracker auditlog.Tracker
+		for i, f := range findings {
+			tracker.WatchReplaced(ref, f.Entry, &findings[i].Origin, &findings[i].Detail.Replaced)
+		}
+		if err := o.ReadLog(&tracker); err != nil {
+			return Explanation{}, err
+		}
 	}
-	var tracker auditlog.Tracker
-	for i, e := range entries {
-		tracker.Watch(ref, e, &explanation.Fields[i].Origin)
+	inspect.Recover(object, findings)
+	if o.Trace && len(findings) > 0 {
+		if err := trace(ctx, client, object, findings); err != nil {
+			return Explanation{}, err
+		}
 	}
-	return explanation, readLog(&tracker)
+	x := explanationOf(object, findings)
+	if record.Text(object) == "" {
+		x.Notes = append(x.Notes, "No record: "+installation.WhyNoRecord(ctx, client, ref, object))
+	}
+	return x, nil
 }
 
-func explain(object map[string]any) (Explanation, []record.Entry) {
+func trace(ctx context.Context, client *cluster.Client, object map[string]any, findings []inspect.Finding) (err error) {
+	subject := record.SubjectOf(object)
+	kind, err := client.KindOf(subject.APIVersion, subject.Kind)
+	if err != nil {
+		return err
+	}
+	tracer, removeProbes, err := trial.NewRunner(client, trial.DefaultQPS).Tracing(ctx, []cluster.Kind{kind})
+	if err == nil {
+		tracer.Name(ctx, client.Ref(kind, subject.Namespace, subject.Name), object, findings)
+	}
+	return errors.Join(err, context.Cause(ctx), removeProbes())
+}
+
+func explanationOf(object map[string]any, findings []inspect.Finding) Explanation {
 	x := Explanation{Object: tree.Presentable(object), Fields: []Field{}}
-	r, err := cluster.RecordOf(object)
-	switch {
+	switch r, err := cluster.RecordOf(object); {
 	case err != nil:
 		x.Notes = append(x.Notes, fmt.Sprintf("The record cannot be read, so nothing is hidden from Terraform: %v.", err))
-	case record.Text(object) == "":
-		x.Notes = append(x.Notes, "No record: nothing was injected, Terraform does not manage the object, or it predates the recorder (see `hooktrail adopt`).")
-	case r.Version == 0:
+	case r.Version == 0 && record.Text(object) != "":
 		x.Notes = append(x.Notes, "The record was copied from another object, and means nothing here.")
 	case r.Omitted > 0:
 		x.Notes = append(x.Notes, fmt.Sprintf("%d more fields did not fit into the record.", r.Omitted))
 	}
-	for _, f := range r.Check(object, nil) {
-		x.Fields = append(x.Fields, Field{Field: audit.FieldOf(f.Entry), State: f.State, location: f.Location, depth: len(f.Path)})
+	for _, f := range findings {
+		x.Fields = append(x.Fields, Field{Field: f.Field(), State: f.State, Detail: f.WithValues(object), location: f.Location, depth: len(f.Path)})
 	}
-	return x, r.Entries
+	return x
 }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/audit/terminal"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -37,7 +39,7 @@ func (x Explanation) WriteYAML(out io.Writer, palette terminal.Palette) error {
 	p.object(x.Object, "", "", "", "")
 	for i, f := range x.Fields {
 		if !p.printed[i] {
-			p.comment(f.color(), f.Path+": "+f.describe())
+			p.comment(f.color(), cmp.Or(f.Place, f.Path)+": "+f.describe())
 		}
 	}
 	_, err := io.WriteString(out, p.text.String())
@@ -48,7 +50,9 @@ func (f Field) describe() string {
 	text := string(f.Op) + " by " + f.Source()
 	switch f.State {
 	case record.Differs:
-		text += "; NO LONGER MATCHES"
+		if text += "; NO LONGER MATCHES"; f.Editor() != "" {
+			text += ", changed by " + f.Editor()
+		}
 	case record.Sealed:
 		text += "; only the recorder can check it"
 	default:
@@ -56,6 +60,12 @@ func (f Field) describe() string {
 	}
 	if len(f.Risks) > 0 {
 		text += "; risk: " + f.RiskList()
+	}
+	if f.Replaced != nil {
+		text += "; was " + audit.Text(f.Replaced)
+	}
+	if f.Unanswered != "" {
+		text += "; not traced: " + f.Unanswered
 	}
 	return text
 }

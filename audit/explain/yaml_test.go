@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"pgregory.net/rapid"
 
+	"github.com/hooktrail/hooktrail/audit/internal/inspect"
 	"github.com/hooktrail/hooktrail/audit/internal/tree"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -38,10 +39,13 @@ func TestTheMarkedObjectIsTheSameYAMLAndPrintable(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		x, _ := explain(map[string]any{
+		object := map[string]any{
 			"apiVersion": "v1", "kind": "Thing", "spec": content["spec"],
 			"metadata": map[string]any{"name": "a", "annotations": map[string]any{record.Annotation: text}},
-		})
+		}
+		findings := inspect.Object(object, r)
+		inspect.Recover(object, findings)
+		x := explanationOf(object, findings)
 		var out strings.Builder
 		var parsed map[string]any
 		if err := x.WriteYAML(&out, false); err != nil {

@@ -2,15 +2,11 @@ package preview
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"strings"
-
-	exactjson "k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/hooktrail/hooktrail/audit/internal/input"
 	"github.com/hooktrail/hooktrail/record"
@@ -23,7 +19,7 @@ var (
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
-// ReadManifests reads the objects in a YAML or JSON file. It may hold several documents, and Lists.
+// ReadManifests reads the objects in a YAML or JSON file. It may hold several documents, Lists and arrays.
 func ReadManifests(file io.Reader) ([]map[string]any, error) {
 	text, err := io.ReadAll(io.LimitReader(input.Text(file), largestFile+1))
 	if err != nil {
@@ -32,28 +28,18 @@ func ReadManifests(file io.Reader) ([]map[string]any, error) {
 	if len(text) > largestFile {
 		return nil, fmt.Errorf("larger than %d MiB", largestFile>>20)
 	}
-	var objects []map[string]any
-	// The decoder finds a document's end only after a line feed, and would drop the rest without a word.
-	documents := yaml.NewYAMLOrJSONDecoder(strings.NewReader(lineEnds.Replace(string(text))), len(text))
-	for number := 1; ; number++ {
-		var document json.RawMessage
-		err := documents.Decode(&document)
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		var object map[string]any
-		if err == nil && len(document) > 0 {
-			err = exactjson.Unmarshal(document, &object)
-		}
-		if err != nil && bytes.Contains(text, []byte("Secret")) {
+	documents, err := split(lineEnds.Replace(string(text)))
+	if err != nil {
+		if !errors.Is(err, errJoined) && bytes.Contains(text, []byte("Secret")) {
 			// The parser's message can quote a value.
 			err = errors.New(strings.TrimSuffix("not a valid YAML object: "+yamlLine.FindString(err.Error()), ": "))
 		}
-		if err == nil && object != nil {
-			objects, err = appendObjects(objects, object)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("document %d: %w", number, err)
+		return nil, fmt.Errorf("document %d: %w", len(documents)+1, err)
+	}
+	var objects []map[string]any
+	for i, document := range documents {
+		if objects, err = appendObjects(objects, document); err != nil {
+			return nil, fmt.Errorf("document %d: %w", i+1, err)
 		}
 	}
 	if len(objects) == 0 {
@@ -62,20 +48,23 @@ func ReadManifests(file io.Reader) ([]map[string]any, error) {
 	return objects, nil
 }
 
-func appendObjects(objects []map[string]any, object map[string]any) (_ []map[string]any, err error) {
-	subject := record.SubjectOf(object)
-	items, isList := object["items"].([]any)
-	switch {
-	case subject.APIVersion == "" || subject.Kind == "":
-		return nil, errors.New("an object needs apiVersion and kind")
-	case subject.Name+subject.GenerateName != "":
-		return append(objects, object), nil
-	case !isList:
-		return nil, fmt.Errorf("the %s has no metadata.name", subject.Kind)
+// appendObjects appends an object, or those in a List or an array.
+func appendObjects(objects []map[string]any, value any) (_ []map[string]any, err error) {
+	items, isList := value.([]any)
+	if !isList && value != nil {
+		object, _ := value.(map[string]any)
+		subject := record.SubjectOf(object)
+		switch items, isList = object["items"].([]any); {
+		case subject.APIVersion == "" || subject.Kind == "":
+			return nil, errors.New("an object needs apiVersion and kind")
+		case subject.Name+subject.GenerateName != "":
+			return append(objects, object), nil
+		case !isList:
+			return nil, fmt.Errorf("the %s has no metadata.name", subject.Kind)
+		}
 	}
 	for i := 0; i < len(items) && err == nil; i++ {
-		item, _ := items[i].(map[string]any)
-		objects, err = appendObjects(objects, item)
+		objects, err = appendObjects(objects, items[i])
 	}
 	return objects, err
 }

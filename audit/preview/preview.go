@@ -16,6 +16,7 @@ import (
 	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/audit/internal/installation"
+	"github.com/hooktrail/hooktrail/audit/internal/probes"
 	"github.com/hooktrail/hooktrail/audit/internal/tree"
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/delta"
@@ -50,7 +51,7 @@ type previewer struct {
 	installation installation.Installation
 	token        string
 	// probes is nil unless tracing.
-	probes *probes
+	probes *probes.Set
 }
 
 // Run previews each object. To trace, it registers probes between the other
@@ -65,11 +66,11 @@ func Run(ctx context.Context, client *cluster.Client, objects []map[string]any, 
 		notes = append(notes, "No candidates are listed, because you may not list mutating webhook configurations.")
 	}
 	if trace {
-		if p.probes, err = p.planProbes(objects); err != nil {
+		if p.probes, err = probes.Plan(client, p.installation, kindsOf(client, objects), p.token); err != nil {
 			return nil, err
 		}
-		defer func() { err = errors.Join(err, p.probes.remove(ctx)) }()
-		if err := p.probes.create(ctx); err != nil {
+		defer func() { err = errors.Join(err, p.probes.Remove(ctx)) }()
+		if err := p.probes.Create(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -83,6 +84,17 @@ func Run(ctx context.Context, client *cluster.Client, objects []map[string]any, 
 		results = append(results, result)
 	}
 	return results, nil
+}
+
+func kindsOf(client *cluster.Client, objects []map[string]any) []cluster.Kind {
+	var kinds []cluster.Kind
+	for _, object := range objects {
+		subject := record.SubjectOf(object)
+		if kind, err := client.KindOf(subject.APIVersion, subject.Kind); err == nil {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
 }
 
 // describe keeps to the status for a Secret, since a complaint about it can quote its values.
@@ -126,7 +138,9 @@ func (p previewer) preview(ctx context.Context, object map[string]any, result *R
 	if p.probes == nil {
 		result.Candidates = candidates
 	} else {
-		p.probes.attribute(result.Changes, stops, candidates)
+		for i, c := range result.Changes {
+			result.Changes[i].Webhooks = p.probes.Name(c.path, c.Op, stops, candidates)
+		}
 	}
 	return p.addFromRecord(ctx, ref, object, stored, result)
 }
@@ -142,7 +156,7 @@ func (p previewer) follow(ctx context.Context, ref cluster.Ref, object map[strin
 	if p.probes == nil {
 		_, err = run()
 	} else {
-		err = p.probes.await(ctx, run)
+		err = p.probes.Await(ctx, run)
 	}
 	return admitted, stops, err
 }

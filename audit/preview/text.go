@@ -1,11 +1,11 @@
 package preview
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/audit/terminal"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -35,10 +35,10 @@ func (r Result) WriteText(out io.Writer, palette terminal.Palette) error {
 		}
 		line("", "  %s: %s by %s", c.Path, c.Op, source)
 		if c.Before != nil {
-			line(terminal.Red, "    - %s", compact(c.Before))
+			line(terminal.Red, "    - %s", audit.Text(c.Before))
 		}
 		if c.After != nil {
-			line(terminal.Green, "    + %s", compact(c.After))
+			line(terminal.Green, "    + %s", audit.Text(c.After))
 		}
 	}
 	if len(r.Changes) > 0 && len(r.Candidates) > 0 {
@@ -52,12 +52,4 @@ func (r Result) WriteText(out io.Writer, palette terminal.Palette) error {
 	}
 	_, err := io.WriteString(out, text.String())
 	return err
-}
-
-func compact(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // The value was decoded from JSON.
-	return strings.TrimSpace(text.String())
 }

@@ -3,6 +3,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/audit/inventory"
 	"github.com/hooktrail/hooktrail/audit/terminal"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // Formats are the names that [New] takes.
@@ -25,26 +27,62 @@ type Writer interface {
 	Finish([]cluster.Gap) error
 }
 
+// Columns are what a report has room for, beyond what metadata tells.
+type Columns struct{ Values, Stale bool }
+
 // New starts a report. The scope is a phrase for people, which the HTML page shows.
 func New(format string, out io.Writer, scope string) (Writer, error) {
+	return Columns{}.New(format, out, scope)
+}
+
+// New starts a report with these columns.
+func (c Columns) New(format string, out io.Writer, scope string) (Writer, error) {
 	switch format {
 	case "table":
-		return table{terminal.NewTable(out, "NAMESPACE", "KIND", "NAME", "FIELD", "CHANGE", "SOURCE", "RISK")}, nil
+		return table{terminal.NewTable(out, c.extend([]string{"NAMESPACE", "KIND", "NAME", "FIELD", "CHANGE", "SOURCE", "RISK"}, "TODAY", "REPLACED", "VALUE")...), c}, nil
 	case "json":
 		return &jsonReport{out: bufio.NewWriter(out)}, nil
 	case "csv":
-		w := csvReport{csv.NewWriter(out)}
-		return w, w.out.Write([]string{"apiVersion", "kind", "namespace", "name", "path", "op", "by", "how", "user", "risks", "webhooks", "candidates"})
+		w := csvReport{csv.NewWriter(out), c}
+		header := []string{"apiVersion", "kind", "namespace", "name", "path", "op", "by", "how", "user", "risks", "webhooks", "candidates"}
+		return w, w.out.Write(c.extend(header, "today", "replaced", "value"))
 	case "html":
-		return &page{out: out, Scope: scope}, nil
+		return &page{out: out, Scope: scope, Columns: c}, nil
 	}
 	return nil, fmt.Errorf("unknown output format %q: choose one of %s", format, strings.Join(Formats, ", "))
 }
 
-type table struct{ *terminal.Table }
+// extend appends the cells that the report has columns for. The longest comes last.
+func (c Columns) extend(cells []string, today, replaced, value string) []string {
+	if c.Stale {
+		cells = append(cells, today)
+	}
+	if c.Values {
+		cells = append(cells, replaced, value)
+	}
+	return cells
+}
+
+// tamperedBy follows a phrase with the writer of a row that no longer matches, if that is known.
+func tamperedBy(phrase string, row inventory.Row) string {
+	if row.Editor() == "" {
+		return phrase
+	}
+	return phrase + " (" + row.Editor() + ")"
+}
+
+type table struct {
+	*terminal.Table
+	columns Columns
+}
 
 func (t table) Add(row inventory.Row) error {
-	t.Row(row.Namespace, row.Kind, row.Name, row.Path, string(row.Op), row.Source(), row.RiskList())
+	change := string(row.Op)
+	if row.State == record.Differs {
+		change = tamperedBy(change+"; NO LONGER MATCHES", row)
+	}
+	cells := []string{row.Namespace, row.Kind, row.Name, cmp.Or(row.Place, row.Path), change, row.Source(), row.RiskList()}
+	t.Row(t.columns.extend(cells, row.Today(), audit.Text(row.Replaced), audit.Text(row.Value))...)
 	return nil
 }
 
@@ -84,13 +122,20 @@ func (j *jsonReport) write(before string, value any) error {
 	return err
 }
 
-type csvReport struct{ out *csv.Writer }
+type csvReport struct {
+	out     *csv.Writer
+	columns Columns
+}
 
 func (c csvReport) Add(row inventory.Row) error {
-	cells := []string{
-		row.APIVersion, row.Kind, row.Namespace, row.Name, row.Path, string(row.Op), string(row.By), string(row.Evidence),
-		row.User, row.RiskList(), names(row.Webhooks), names(row.Candidates),
+	how := string(row.Evidence)
+	if row.State == record.Differs {
+		how = tamperedBy("no longer matches", row)
 	}
+	cells := c.columns.extend([]string{
+		row.APIVersion, row.Kind, row.Namespace, row.Name, row.Path, string(row.Op), string(row.By), how,
+		row.User, row.RiskList(), names(row.Webhooks), names(row.Candidates),
+	}, row.Today(), audit.Text(row.Replaced), audit.Text(row.Value))
 	for i, cell := range cells {
 		// A spreadsheet would run a cell that starts like a formula.
 		if cells[i] = terminal.Safe(cell); strings.IndexAny(strings.TrimLeft(cell, " "), "=+-@") == 0 {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/tfnames"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -94,21 +95,18 @@ func For(ctx context.Context, client *cluster.Client, state State) (*Suggestions
 
 var versionSuffix = regexp.MustCompile(`_v\d+(beta\d+)?$`)
 
-// typedKinds indexes the built-in kinds by their names as [squash] spells them.
+// typedKinds indexes the built-in kinds by their names as [tfnames.Squash] spells them.
 func typedKinds(client *cluster.Client) map[string]cluster.Kind {
 	kinds := map[string]cluster.Kind{}
 	for _, kind := range client.Recordable() {
 		group := kind.Resource.Group
 		builtIn := !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")
-		if _, taken := kinds[squash(kind.Name)]; builtIn && !taken {
-			kinds[squash(kind.Name)] = kind
+		if _, taken := kinds[tfnames.Squash(kind.Name)]; builtIn && !taken {
+			kinds[tfnames.Squash(kind.Name)] = kind
 		}
 	}
 	return kinds
 }
-
-// squash removes the differences between snake_case and camelCase.
-func squash(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 // ref names the resource's object. The name is empty for resources that are not a whole object.
 func (r resource) ref(client *cluster.Client, kinds map[string]cluster.Kind) (cluster.Ref, error) {
@@ -119,7 +117,7 @@ func (r resource) ref(client *cluster.Client, kinds map[string]cluster.Kind) (cl
 		return client.Ref(kind, subject.Namespace, subject.Name), err
 	}
 	name := strings.TrimPrefix(strings.TrimPrefix(versionSuffix.ReplaceAllString(r.Type, ""), "kubernetes_"), "default_")
-	kind, isObject := kinds[squash(name)]
+	kind, isObject := kinds[tfnames.Squash(name)]
 	metadata, _ := r.Values["metadata"].([]any)
 	if !isObject || len(metadata) != 1 {
 		return cluster.Ref{}, nil

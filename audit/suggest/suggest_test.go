@@ -31,6 +31,10 @@ func TestTypedPaths(t *testing.T) {
 		{"ports: [{name: a}]", "ports: [{name: a, nodePort: 1}]", "port: [{name: a, node_port: 1}]", "port[0].node_port"},
 		{"ports: [{name: a}]", "ports: [{name: a, nodePort: 1}]", "port: [{name: other, node_port: 1}]", "port"},
 		{"", "securityContext: {runAsUser: 1}", "security_context: [{run_as_user: 1}]", "security_context"},
+		{"updateStrategy: {type: a}", "updateStrategy: {type: b}", "strategy: [{type: b}]", "strategy"},
+		{"provisioner: a", "provisioner: b", "storage_provisioner: b", "storage_provisioner"},
+		{"", "policies: [{type: a}]", "policy: []", "policy"},
+		{"", "nfs: {path: a}", "persistent_volume_source: [{nfs: [{path: a}]}]", "persistent_volume_source[0].nfs"},
 		{"", "metadata: {finalizers: [a]}", "metadata: [{labels: {}}]", ""},
 	} {
 		object := parse(t, c.after)

@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/audit/internal/stock"
 	"github.com/hooktrail/hooktrail/internal/fieldmanager"
+	"github.com/hooktrail/hooktrail/internal/tfnames"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -27,9 +29,11 @@ func (s *Suggestions) addTyped(b *block, in *instance, f record.Finding) {
 			return
 		}
 	}
-	if path != "" {
-		b.set(path, whole, f)
+	if path == "" {
+		b.note(fmt.Sprintf("has no attribute for %s, so a plan does not show it", f.Path))
+		return
 	}
+	b.set(path, whole, f)
 }
 
 // typedPath returns the narrowest ignore_changes path for a finding, or "" if the
@@ -38,11 +42,11 @@ func typedPath(values, object map[string]any, f record.Finding) (path string, wh
 	claim := ownership.ClaimOf(slices.DeleteFunc(ownership.Managers(object), func(m ownership.Manager) bool { return m.Name != fieldmanager.Typed })...)
 	block := values
 	for i := 0; ; {
-		name, found := attributeFor(block, f.Path[i].Field)
-		if !found {
+		within, prefix, name := attributeFor(block, f.Path[i].Field)
+		if name == "" {
 			return "", false, false
 		}
-		path = strings.TrimPrefix(path+"."+name, ".")
+		block, path = within, strings.TrimPrefix(path+"."+prefix+name, ".")
 		i++
 		entries, isMap := block[name].(map[string]any)
 		blocks, _ := block[name].([]any)
@@ -80,15 +84,18 @@ func isUnconfigured(claim ownership.Claim, object map[string]any, at record.Loca
 	return !own.Any() || own.Whole()
 }
 
-// attributeFor finds the attribute for a field, which is in snake_case and, for a repeated block, singular.
-func attributeFor(block map[string]any, field string) (string, bool) {
-	plural := squash(field)
-	for _, spelling := range []string{plural, strings.TrimSuffix(plural, "s"), strings.TrimSuffix(plural, "es")} {
-		for name := range block {
-			if squash(name) == spelling && hclsyntax.ValidIdentifier(name) {
-				return name, true
-			}
+// attributeFor finds the attribute for a field by the relay's mapping. It may lie in a block that the API does not have.
+func attributeFor(block map[string]any, field string) (within map[string]any, prefix, name string) {
+	fields := tfnames.FieldsNamed(slices.Values([]string{field}))
+	for _, name := range slices.Sorted(maps.Keys(block)) {
+		if fields.Of(name) != "" && hclsyntax.ValidIdentifier(name) {
+			return block, "", name
 		}
 	}
-	return "", false
+	if inlined, _ := block[tfnames.Inlined].([]any); len(inlined) == 1 {
+		nested, _ := inlined[0].(map[string]any)
+		within, _, name = attributeFor(nested, field)
+		return within, tfnames.Inlined + "[0].", name
+	}
+	return nil, "", ""
 }

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,14 +14,15 @@ import (
 	"github.com/hooktrail/hooktrail/audit/terminal"
 )
 
-// exitNew tells CI that something is new, as opposed to the audit having failed.
-const exitNew = 2
+// progressInterval is the time between two lines of progress in a log.
+const progressInterval = 10 * time.Second
 
 type auditCommand struct {
 	*cobra.Command
 	options      inventory.Options
 	format       *string
 	logs         *auditLogs
+	trace        *bool
 	baselineFile string
 }
 
@@ -28,65 +31,90 @@ func newAuditCommand() *cobra.Command {
 		Use:   "audit [TYPE[,TYPE...]]",
 		Short: "List every injected field in a namespace or cluster",
 		Example: `  hooktrail audit -A
-  hooktrail audit deploy,sts -n shop --risky
-  hooktrail audit -A --audit-log audit.log.gz -o html > report.html
+  hooktrail audit deploy,sts -n shop --risky --values
+  hooktrail audit -A --stale
+  hooktrail audit -A --values --stale --trace -o html > report.html
   hooktrail audit -A -o json > accepted.json
   hooktrail audit -A --baseline accepted.json`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	a := &auditCommand{Command: cmd, format: addOutputFlag(cmd, report.Formats...), logs: addAuditLogFlag(cmd)}
+	a := &auditCommand{Command: cmd, format: addOutputFlag(cmd, report.Formats...), logs: addAuditLogFlag(cmd), trace: addTraceFlag(cmd)}
 	addScopeFlags(cmd, &a.options.Scope)
 	cmd.Flags().BoolVar(&a.options.RiskyOnly, "risky", false, "List only containers, images, commands, privileges and host paths")
-	cmd.Flags().StringVar(&a.baselineFile, "baseline", "", "List only what this `file` from -o json lacks, and exit with 2 if there is any")
+	cmd.Flags().BoolVar(&a.options.Values, "values", false, "Show each injected value, and what it replaced where that can be told; a Secret's are masked")
+	cmd.Flags().BoolVar(&a.options.Stale, "stale", false, "List only what admission would now make differently or not at all, by dry runs, and exit with 2 if there is any")
+	cmd.Flags().Float32Var(&a.options.QPS, "qps", inventory.DefaultQPS, "The most dry runs a second, for --stale and --trace")
+	cmd.Flags().StringVar(&a.baselineFile, "baseline", "", "List only what this `file` from -o json lacks and what was tampered with, and exit with 2 if there is any")
 	cmd.ValidArgsFunction = onCluster(cmd, a.run).completeKinds
 	return cmd
 }
 
 func (a *auditCommand) run(ctx context.Context, client *cluster.Client, args []string) (err error) {
-	baseline := &inventory.Baseline{}
+	if !(a.options.QPS > 0) {
+		return errors.New("--qps must be above 0")
+	}
+	v := verdict{cmd: a.Command, asksStale: a.options.Stale, listsAll: *a.format == "html" && a.baselineFile == ""}
 	if a.baselineFile != "" {
-		if baseline, err = readFile(a.Command, a.baselineFile, inventory.ReadBaseline); err != nil {
+		if v.baseline, err = readFile(a.Command, a.baselineFile, inventory.ReadBaseline); err != nil {
 			return err
 		}
 	}
+	a.options.Verify, a.options.Trace, a.options.ReadLog = v.baseline != nil, *a.trace, a.logs.reader(a.Command)
 	scope := &a.options.Scope
 	if len(args) == 1 {
 		scope.Kinds = strings.Split(args[0], ",")
 	}
-	out, err := report.New(*a.format, a.OutOrStdout(), client.Describe(*scope))
+	out, err := report.Columns{Values: a.options.Values, Stale: a.options.Stale}.New(*a.format, a.OutOrStdout(), client.Describe(*scope))
 	if err != nil {
 		return err
 	}
-	status := terminal.NewStatus(a.ErrOrStderr())
-	if streams := *a.format == "json" || *a.format == "csv"; !streams || !terminal.Is(a.OutOrStdout()) {
-		scope.Progress = status.Show
+	if a.options.Trace {
+		var stop func()
+		ctx, stop = interruptible(ctx)
+		defer stop()
 	}
-	a.options.ReadLog = a.logs.reader(a.Command)
-
-	rows := 0
+	status := terminal.NewStatus(a.ErrOrStderr())
+	scope.Progress = a.progress(status)
 	gaps, err := inventory.List(ctx, client, a.options, func(row inventory.Row) error {
-		if baseline.Has(row) {
-			return nil
+		if v.lists(row) {
+			return out.Add(row)
 		}
-		rows++
-		return out.Add(row)
+		return nil
 	})
 	status.Clear()
 	if err != nil {
 		return err
 	}
-	if err := out.Finish(gaps); err != nil {
+	if err := out.Finish(append(gaps, v.unjudged...)); err != nil {
 		return err
 	}
 	tellGaps(a.Command, gaps)
-	switch newGaps := baseline.NewGaps(gaps); {
-	case a.baselineFile != "" && rows+newGaps > 0:
-		tell(a.Command, "New since the baseline: %d injected, %d not read.", rows, newGaps)
-		return exitStatus(exitNew)
-	case a.baselineFile != "":
-		tell(a.Command, "Nothing new since the baseline.")
-	case rows == 0:
-		tell(a.Command, "No recorded fields in %s.", client.Describe(*scope))
+	if v.fields == 0 && v.baseline == nil {
+		tell(a.Command, "No recorded fields in %s%s", client.Describe(*scope), because(inventory.WhyEmpty(ctx, client, *scope)))
 	}
-	return nil
+	return v.close(gaps)
+}
+
+func because(reason string) string {
+	if reason == "" {
+		return "."
+	}
+	return ": " + reason
+}
+
+// progress returns nil where it would get between the rows on a terminal. In a log, a slow run gets a line now and then.
+func (a *auditCommand) progress(status terminal.Status) func(string) {
+	if streams := *a.format == "json" || *a.format == "csv"; streams && terminal.Is(a.OutOrStdout()) {
+		return nil
+	}
+	if terminal.Is(a.ErrOrStderr()) || !a.options.Stale && !a.options.Trace && !a.options.Values {
+		return status.Show
+	}
+	last := time.Now()
+	return func(text string) {
+		if time.Since(last) >= progressInterval {
+			last = time.Now()
+			tell(a.Command, "%s", text)
+		}
+	}
 }

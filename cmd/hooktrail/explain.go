@@ -3,6 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,10 +21,14 @@ func newExplainCommand() *cobra.Command {
 		Use:   "explain TYPE/NAME",
 		Short: "Show an object with its injected fields marked",
 		Example: `  hooktrail explain deploy/app -n shop
-  hooktrail explain cm/app --audit-log audit.log`,
+  hooktrail explain cm/app --audit-log audit.log
+  hooktrail explain cm/app --trace`,
 		Args: cobra.RangeArgs(1, 2),
 	}
 	format, logs := addOutputFlag(cmd, "yaml", "json"), addAuditLogFlag(cmd)
+	trace := addTraceFlag(cmd)
+	cmd.Flags().Bool("values", true, "As in audit; explain always shows values")
+	cobra.CheckErr(cmd.Flags().MarkHidden("values"))
 	cmd.ValidArgsFunction = onCluster(cmd, func(ctx context.Context, client *cluster.Client, args []string) error {
 		refs, err := client.Resolve(args)
 		if err != nil {
@@ -29,7 +37,12 @@ func newExplainCommand() *cobra.Command {
 		if len(refs) > 1 {
 			return errors.New("explain takes one object; `hooktrail audit` lists many")
 		}
-		explanation, err := explain.Object(ctx, client, refs[0], logs.reader(cmd))
+		if *trace {
+			var stop func()
+			ctx, stop = interruptible(ctx)
+			defer stop()
+		}
+		explanation, err := explain.Options{ReadLog: logs.reader(cmd), Trace: *trace}.Object(ctx, client, refs[0])
 		switch {
 		case err != nil:
 			return err
@@ -39,6 +52,10 @@ func newExplainCommand() *cobra.Command {
 		return explanation.WriteYAML(cmd.OutOrStdout(), terminal.PaletteFor(cmd.OutOrStdout()))
 	}).completeObjects
 	return cmd
+}
+
+func addTraceFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("trace", false, "Name the webhook behind each field, by dry runs past probes that are registered for this run alone")
 }
 
 type auditLogs struct{ files []string }
@@ -66,8 +83,12 @@ func (l *auditLogs) reader(cmd *cobra.Command) func(*auditlog.Tracker) error {
 				tell(cmd, "Warning: %s: %s", name, warning)
 			}
 		}
-		if count := tracker.Unnamed(); count > 0 {
-			tell(cmd, "Warning: fields whose webhook is not certain: %d. The log must hold their write at level Request or above.", count)
+		if doubts := tracker.Doubts(); len(doubts) > 0 {
+			var causes []string
+			for _, doubt := range slices.Sorted(maps.Keys(doubts)) {
+				causes = append(causes, fmt.Sprintf("%d %s", doubts[doubt], doubt))
+			}
+			tell(cmd, "Warning: fields whose webhook is not certain: %d (%s). --trace needs no log.", tracker.Unnamed(), strings.Join(causes, "; "))
 		}
 		return nil
 	}

@@ -64,7 +64,7 @@ func TestAudit(t *testing.T) {
 		want(t, "after a new timestamp", hooktrail(t, "audit", "-n", ns, "--baseline", baseline), "")
 		has(t, call{user: limited, status: 2}.run(t, "audit", "-n", ns, "--baseline", baseline).Stderr, "0 injected")
 
-		kubectl(t, cluster.Deployer, "set", "image", "-n", ns, "deploy/app", "app=other:2", "--field-manager=HashiCorp")
+		kubectl(t, cluster.Deployer, "set", "image", "-n", ns, "deploy/app", "app=elsewhere.example/app:2", "--field-manager=HashiCorp")
 		create(t, ns, strings.Replace(configMap, "name: app", "name: second", 1))
 		has(t, call{status: 2}.run(t, "audit", "-n", ns, "--baseline", baseline).Output, "ConfigMap second", "[name=app].image", "3 injected", "!Widget")
 		call{}.refused(t, "not the output of", "audit", "--baseline", tempFile(t, `{"kind": "List"}`))

@@ -89,5 +89,5 @@ func TestALogWithoutPatchesGivesCandidates(t *testing.T) {
 	addWebhook(t, lab.Webhook{Name: "idle", Namespace: ns}, func(*unstructured.Unstructured) {})
 	create(t, ns, configMap)
 	has(t, call{input: auditLog(t)}.run(t, "audit", "-n", ns, "--audit-log", "-").Output,
-		"labels.a added webhook, perhaps terse-a/terse-a.example.com or terse-b/terse-b.example.com -", "not certain: 2")
+		"labels.a added webhook, perhaps terse-a/terse-a.example.com or terse-b/terse-b.example.com -", "not certain: 2 (2 whose write is logged at level Metadata")
 }

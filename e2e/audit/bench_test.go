@@ -1,6 +1,7 @@
 package audit_test
 
 import (
+	"errors"
 	"flag"
 	"os/exec"
 	"slices"
@@ -45,6 +46,17 @@ func BenchmarkAudit(b *testing.B) {
 }
 
 func reportMemory(b *testing.B) {
+	peak, err := lab.PeakMemory(call{}.command(b, "audit", "-A", "-o", "json", "--values"))
+	check(b, err)
+	b.ReportMetric(peak, "values-MB")
+	// Each object takes two dry runs, and --qps is raised so that they take minutes at most.
+	start := time.Now()
+	peak, err = lab.PeakMemory(call{}.command(b, "audit", "-A", "-o", "json", "--stale", "--qps=1000"))
+	if exit, isExit := errors.AsType[*exec.ExitError](err); !isExit || exit.ExitCode() != 2 {
+		b.Fatalf("no webhook makes the fields, but --stale ended with %v", err)
+	}
+	b.ReportMetric(peak, "stale-MB")
+	b.ReportMetric(time.Since(start).Seconds(), "stale-s")
 	for _, format := range []string{"csv", "json"} {
 		peak, err := lab.PeakMemory(call{}.command(b, "audit", "-A", "-o", format))
 		check(b, err)

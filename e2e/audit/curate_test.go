@@ -90,7 +90,6 @@ func TestAdoptedFieldsLeaveThePlan(t *testing.T) {
 	planStatus := func() int {
 		result, err := w.Wrapped(t.Context(), "plan", "-detailed-exitcode")
 		check(t, err)
-		t.Log(result.Output)
 		return result.ExitCode
 	}
 	has(t, hooktrail(t, "adopt", "-n", ns, "--all", "--yes"), "Deployment late/app: adopted 3", "Service late/app: adopted 1", "!leave out")

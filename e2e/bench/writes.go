@@ -86,8 +86,8 @@ func compareWrites(ctx context.Context, s sizes, report func(row)) error {
 			return err
 		}
 		text := arms[2].last.Annotations[record.Annotation]
-		if text == "" || calls != 4 || arms[1].last.Labels["first"] == "" || arms[1].last.Labels["last"] == "" {
-			return errors.New("an arm did not meet its two webhooks")
+		if text == "" || calls < 4 || arms[1].last.Labels["first"] == "" || arms[1].last.Labels["last"] == "" {
+			return errors.New("an arm did not meet its webhooks")
 		}
 		metrics, err := t.recorderMetrics(ctx)
 		if err != nil {
@@ -97,7 +97,7 @@ func compareWrites(ctx context.Context, s sizes, report func(row)) error {
 		for i, injected := range []string{"nothing injected", "sidecar injected"} {
 			ours, floor := arms[2*i].milliseconds, arms[2*i+1].milliseconds
 			middle := ratio("write, "+injected+", median, to the floor", median(ours), median(floor), "ms", 1.25)
-			middle.detail += fmt.Sprintf("; %.2f ms in the two handlers, on average over both cases", 2*perCall*1000)
+			middle.detail += fmt.Sprintf("; %.2f ms in the handlers, on average over both cases", calls/2*perCall*1000)
 			report(middle)
 			report(ratio("write, "+injected+", p99, to the floor", quantile(ours, 0.99), quantile(floor, 0.99), "ms", 1.5))
 		}

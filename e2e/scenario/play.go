@@ -33,6 +33,8 @@ type Setting struct {
 	Provider  lab.Provider
 	// Packaged has plain Terraform run the provider package. No step may then be a stock one.
 	Packaged bool
+	// MinimalPatches has the webhooks patch only what they change. By default they replace whole top-level fields.
+	MinimalPatches bool
 	// WaitLimit bounds a wait step. The default is three minutes.
 	WaitLimit time.Duration
 	// Released is the path of an earlier hooktrail binary, for the steps that ask for it.
@@ -88,7 +90,7 @@ func (s *Scenario) SetUp(ctx context.Context, cluster *lab.Cluster, setting Sett
 	if err := p.createObjects(ctx); err != nil {
 		return nil, err
 	}
-	if err := p.addWebhooks(ctx); err != nil {
+	if err := p.addWebhooks(ctx, !setting.MinimalPatches); err != nil {
 		return nil, err
 	}
 	for i, policy := range s.Policies {
@@ -124,7 +126,7 @@ func (s *Scenario) SetUp(ctx context.Context, cluster *lab.Cluster, setting Sett
 	return p, nil
 }
 
-func (p *Play) addWebhooks(ctx context.Context) error {
+func (p *Play) addWebhooks(ctx context.Context, coarse bool) error {
 	for i, hook := range p.scenario.Webhooks {
 		p.mu.Lock()
 		p.edits = append(p.edits, hook.Edits)
@@ -135,7 +137,7 @@ func (p *Play) addWebhooks(ctx context.Context) error {
 			Resources:    hook.Resources,
 			Operations:   hook.Operations,
 			Reinvocation: hook.Reinvocation,
-			CoarsePatch:  true,
+			CoarsePatch:  coarse,
 			Edit: func(object *unstructured.Unstructured, _ *admissionv1.AdmissionRequest) error {
 				return p.mutate(i, object.Object)
 			},
@@ -177,7 +179,12 @@ func (p *Play) mutate(webhook int, object map[string]any) error {
 // Run takes the steps in order, and returns the first that falls short. It then removes the scenario's webhooks and
 // policies, whose match conditions would slow every later write, and stops its own recorder.
 func (p *Play) Run(ctx context.Context) error {
-	errs := []error{p.takeSteps(ctx), p.stopRecorder(ctx)}
+	return errors.Join(p.TakeSteps(ctx), p.TearDown(ctx))
+}
+
+// TearDown is the second half of [Play.Run].
+func (p *Play) TearDown(ctx context.Context) error {
+	errs := []error{p.stopRecorder(ctx)}
 	for i := range p.scenario.Webhooks {
 		errs = append(errs, p.cluster.RemoveWebhook(ctx, p.numbered(i)))
 	}
@@ -190,7 +197,8 @@ func (p *Play) Run(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-func (p *Play) takeSteps(ctx context.Context) error {
+// TakeSteps is the first half of [Play.Run].
+func (p *Play) TakeSteps(ctx context.Context) error {
 	if p.scenario.OwnsRecorder() {
 		if err := p.startRecorder(ctx, p.scenario.Steps[0].Recorder == "released"); err != nil {
 			return err

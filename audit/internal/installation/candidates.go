@@ -27,15 +27,10 @@ func LabelsOf(stops []trail.Stop) []labels.Set {
 func (in Installation) Candidates(ctx context.Context, client *cluster.Client, ref cluster.Ref, operation registrationv1.OperationType,
 	objectLabels []labels.Set, wanted func(registrationv1.MutatingWebhook) bool,
 ) []audit.Webhook {
-	var namespaceLabels []labels.Set
-	if ref.Kind.String() == "namespaces" {
-		namespaceLabels = objectLabels
-	} else if namespaces, err := client.KindNamed("namespaces"); err == nil && ref.Namespace != "" {
-		if namespace, err := client.Metadata(ctx, cluster.Ref{Kind: namespaces, Name: ref.Namespace}); err == nil {
-			namespaceLabels = append(namespaceLabels, namespace.Metadata.Labels)
-		}
+	namespaceLabels := objectLabels
+	if ref.Kind.String() != "namespaces" {
+		namespaceLabels = labelsOfNamespace(ctx, client, ref.Namespace)
 	}
-
 	var candidates []audit.Webhook
 	for _, configuration := range in.Others {
 		for _, w := range configuration.Webhooks {
@@ -45,6 +40,16 @@ func (in Installation) Candidates(ctx context.Context, client *cluster.Client, r
 		}
 	}
 	return candidates
+}
+
+// labelsOfNamespace returns one set, or none if there is no such namespace or it may not be read.
+func labelsOfNamespace(ctx context.Context, client *cluster.Client, name string) []labels.Set {
+	if namespaces, err := client.KindNamed("namespaces"); err == nil && name != "" {
+		if namespace, err := client.Metadata(ctx, cluster.Ref{Kind: namespaces, Name: name}); err == nil {
+			return []labels.Set{namespace.Metadata.Labels}
+		}
+	}
+	return nil
 }
 
 // maySelect reports whether the selector matches any of the sets, or none is known.

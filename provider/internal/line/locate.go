@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/record"
 )
 

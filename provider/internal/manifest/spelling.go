@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/record"
 )
 

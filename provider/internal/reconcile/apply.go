@@ -4,8 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -44,9 +45,9 @@ func (d *draft) addressed(body, live map[string]any) map[string]any {
 	for _, path := range []record.Path{
 		record.FieldPath("apiVersion"), record.FieldPath("kind"), record.FieldPath("metadata", "name"), record.FieldPath("metadata", "namespace"),
 	} {
-		body = with(body, path, delta.At(d.live, path))
+		body = delta.With(body, path, delta.At(d.live, path))
 	}
-	return with(body, resourceVersionPath, delta.At(live, resourceVersionPath))
+	return delta.With(body, resourceVersionPath, delta.At(live, resourceVersionPath))
 }
 
 // bodyFor adds to the body the kept injections that the apply would otherwise undo.
@@ -61,7 +62,7 @@ func (d *draft) bodyFor(x decision, claimed []*delta.Change) map[string]any {
 	// While the recorder is down, nothing would put the record back.
 	location, text := record.NewLocator(d.live).Locate(recordPath)
 	if text != nil && d.Style == Manifest && (d.isAtRisk(recordPath, location) || d.recordToSubmit() != text) {
-		body = with(body, recordPath, d.recordToSubmit())
+		body = delta.With(body, recordPath, d.recordToSubmit())
 	}
 	return body
 }
@@ -130,7 +131,7 @@ func (d *draft) withStringData(body map[string]any) map[string]any {
 	}
 	for key, value := range asObject(d.Body["stringData"]) {
 		if path := record.FieldPath("data", key); delta.At(body, path) == apitypes.EncodeSecretValue(value) {
-			body = with(with(body, path, nil), record.FieldPath("stringData", key), value)
+			body = delta.With(delta.With(body, path, nil), record.FieldPath("stringData", key), value)
 		}
 	}
 	return body
@@ -154,7 +155,7 @@ func (d *draft) onlyControllersContest(body map[string]any, x decision) bool {
 
 // isAsApplied reports whether the visible object has the applied value at a path, and nothing more but defaults.
 func (d *draft) isAsApplied(path record.Path, applied any) bool {
-	return delta.Covers(delta.At(d.visible, path), applied) && !slices.ContainsFunc(d.injectionsIn(d.live, between(d.before, d.visible)), func(c *delta.Change) bool {
+	return delta.Covers(delta.At(d.visible, path), applied) && !slices.ContainsFunc(d.injectionsIn(d.live, dryrun.Between(d.before, d.visible)), func(c *delta.Change) bool {
 		return delta.Overlap(c.Path, path)
 	})
 }

@@ -3,31 +3,12 @@ package reconcile
 import (
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
-
-var jobLabels = []string{"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"}
-
-// bookkeeping returns the labels and annotations that the control plane keeps on objects of a kind.
-func bookkeeping(subject record.Subject) []record.Path {
-	var paths []record.Path
-	switch subject.Group() + "/" + subject.Kind {
-	case "apps/DaemonSet":
-		paths = append(paths, record.FieldPath("metadata", "annotations", "deprecated.daemonset.template.generation"))
-	case "apps/Deployment":
-		paths = append(paths, record.FieldPath("metadata", "annotations", "deployment.kubernetes.io/revision"))
-	case "/Namespace":
-		paths = append(paths, record.FieldPath("metadata", "labels", "kubernetes.io/metadata.name"))
-	case "batch/Job":
-		for _, label := range jobLabels {
-			paths = append(paths, record.FieldPath("spec", "template", "metadata", "labels", label))
-		}
-	}
-	return paths
-}
 
 // controlPlaneEntries describes what the resource would show and needs no record: what no webhook sees, or what changes no meaning.
 func (r Resource) controlPlaneEntries(live map[string]any) []record.Entry {
@@ -40,7 +21,7 @@ func (r Resource) controlPlaneEntries(live map[string]any) []record.Entry {
 	case r.Style == Manifest && apitypes.RootOf(live).IsCustom():
 		return r.respellings(live)
 	case r.Style == Manifest:
-		paths = bookkeeping(subject)
+		paths = dryrun.Bookkeeping(subject)
 	}
 	var entries []record.Entry
 	for _, path := range paths {

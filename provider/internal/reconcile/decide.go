@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -79,26 +80,26 @@ func (d *draft) targetOf(x decision) map[string]any {
 	return target
 }
 
-func (q *inquiry) update(sent map[string]any) (*probe, error) {
-	answer, err := q.admission.DryRunUpdate(q.ctx, q.live, inPlaceOf(q.live, sent))
+func (q *inquiry) update(sent map[string]any) (*dryrun.Probe, error) {
+	answer, err := q.admission.DryRunUpdate(q.ctx, q.live, dryrun.InPlaceOf(q.live, sent))
 	if err != nil {
 		return nil, err
 	}
-	return newProbe(q.injected, sent, answer), nil
+	return dryrun.NewProbe(q.injected, sent, answer), nil
 }
 
-func (q *inquiry) create(object map[string]any) (*probe, error) {
-	sent := copyOf(object)
+func (q *inquiry) create(object map[string]any) (*dryrun.Probe, error) {
+	sent := dryrun.CopyOf(object)
 	answer, err := q.admission.DryRunCreate(q.ctx, sent)
 	if err != nil {
 		return nil, err
 	}
-	return newProbe(q.injected, sent, answer), nil
+	return dryrun.NewProbe(q.injected, sent, answer), nil
 }
 
-// makes reports whether the dry run made an injection, with whatever value.
-func (p *probe) makes(in *injection) bool {
-	made := p.counterpart(in.Change)
+// isMadeBy reports whether a dry run made the injection, with whatever value.
+func (in *injection) isMadeBy(p *dryrun.Probe) bool {
+	made := p.Counterpart(in.Change)
 	return made != nil && (in.replacedDefault == "" || record.Sum(made.After) != in.replacedDefault)
 }
 
@@ -110,17 +111,17 @@ func (q *inquiry) ask(asked []*injection) {
 	var unmade, changed []*injection
 	for _, in := range leftOut {
 		switch {
-		case !updated.makes(in):
+		case !in.isMadeBy(updated):
 			unmade = append(unmade, in)
-		case updated.repeats(in.Change):
+		case updated.Repeats(in.Change):
 			q.verdicts[in] = repeat
-		case updated.repeatsButForBlanks(in.Change): // Without them, the pods would be replaced for nothing.
+		case updated.RepeatsButForBlanks(in.Change): // Without them, the pods would be replaced for nothing.
 		default:
 			changed = append(changed, in)
 		}
 	}
-	q.judgeChanged(changed, updated, renew, func() (*probe, error) { return q.update(updated.sent) })
-	var created *probe
+	q.judgeChanged(changed, updated, renew, func() (*dryrun.Probe, error) { return q.update(updated.Sent) })
+	var created *dryrun.Probe
 	if len(unmade) > 0 {
 		created = q.judgeUnmade(unmade, updated)
 	}
@@ -137,8 +138,8 @@ const mostSingled = 16
 
 // updateWithout makes a dry run of the update without as many of the injections as
 // the cluster allows. It refuses one that lacks an immutable or a required injection.
-func (q *inquiry) updateWithout(asked []*injection) (*probe, []*injection) {
-	try := func(leftOut []*injection) (*probe, error) {
+func (q *inquiry) updateWithout(asked []*injection) (*dryrun.Probe, []*injection) {
+	try := func(leftOut []*injection) (*dryrun.Probe, error) {
 		return q.update(q.with(func(in *injection) bool { return q.keeps(in) && !slices.Contains(leftOut, in) }))
 	}
 	best, err := try(asked)
@@ -176,7 +177,7 @@ func (q *inquiry) updateWithout(asked []*injection) (*probe, []*injection) {
 }
 
 // judgeChanged gives a verdict on the injections that a dry run made differently, unless that was by chance.
-func (q *inquiry) judgeChanged(changed []*injection, first *probe, ifStale verdict, again func() (*probe, error)) (second *probe) {
+func (q *inquiry) judgeChanged(changed []*injection, first *dryrun.Probe, ifStale verdict, again func() (*dryrun.Probe, error)) (second *dryrun.Probe) {
 	if len(changed) == 0 {
 		return nil
 	}
@@ -186,7 +187,7 @@ func (q *inquiry) judgeChanged(changed []*injection, first *probe, ifStale verdi
 		return nil
 	}
 	for _, in := range changed {
-		if q.verdicts[in] = ifStale; differsOnlyByChance(in.After, first.counterpart(in.Change), second.counterpart(in.Change)) {
+		if q.verdicts[in] = ifStale; dryrun.DiffersOnlyByChance(in.After, first.Counterpart(in.Change), second.Counterpart(in.Change)) {
 			q.verdicts[in], q.varying = keep, append(q.varying, in)
 		}
 	}
@@ -194,14 +195,14 @@ func (q *inquiry) judgeChanged(changed []*injection, first *probe, ifStale verdi
 }
 
 // judgeUnmade decides on the injections that the update's dry run did not make. It returns the dry run of a creation.
-func (q *inquiry) judgeUnmade(unmade []*injection, updated *probe) *probe {
+func (q *inquiry) judgeUnmade(unmade []*injection, updated *dryrun.Probe) *dryrun.Probe {
 	created, err := q.create(q.bare)
 	var retired, changed []*injection
 	for _, in := range unmade {
 		switch {
-		case !created.makes(in):
+		case !in.isMadeBy(created):
 			retired = append(retired, in)
-		case created.repeats(in.Change) || created.repeatsButForBlanks(in.Change):
+		case created.Repeats(in.Change) || created.RepeatsButForBlanks(in.Change):
 			q.verdicts[in] = keep
 		case q.Readmit:
 			changed = append(changed, in)
@@ -217,12 +218,12 @@ func (q *inquiry) judgeUnmade(unmade []*injection, updated *probe) *probe {
 	}
 	// A refusal leaves these nil, and the injection in doubt.
 	updatedBefore, _ := q.update(q.layOn(q.visible, func(in *injection) bool { return !slices.Contains(retired, in) }))
-	var createdBefore *probe
+	var createdBefore *dryrun.Probe
 	if created != nil {
 		createdBefore, _ = q.create(q.visible)
 	}
 	for _, in := range retired {
-		if updatedBefore.makes(in) || createdBefore.makes(in) {
+		if in.isMadeBy(updatedBefore) || in.isMadeBy(createdBefore) {
 			q.verdicts[in] = drop
 		}
 	}
@@ -230,25 +231,28 @@ func (q *inquiry) judgeUnmade(unmade []*injection, updated *probe) *probe {
 }
 
 // readmit brings the injections that no update makes into line with a new object's.
-func (q *inquiry) readmit(retired, changed []*injection, updated, created *probe) {
+func (q *inquiry) readmit(retired, changed []*injection, updated, created *dryrun.Probe) {
 	if created == nil {
 		return
 	}
-	again := func() (*probe, error) { return q.create(q.bare) }
+	again := func() (*dryrun.Probe, error) { return q.create(q.bare) }
 	second := q.judgeChanged(changed, created, recreate, again)
-	for _, in := range retired {
-		q.verdicts[in] = drop
-	}
 	if len(retired) == 0 && len(changed) == len(q.varyingAmong(changed)) {
 		return
 	}
 	if second == nil {
 		second, _ = again()
 	}
+	for _, in := range retired {
+		// An element without a key that differs on every call, such as --id=x7k2, is never made again as it is.
+		if !dryrun.DiffersOnlyByChance(in.After, created.Successor(in.Change), second.Successor(in.Change)) {
+			q.verdicts[in] = drop
+		}
+	}
 	// A new version of a sidecar may come with a volume that the old one did not need.
 	q.created = q.fromCreation(created, func(made *delta.Change) bool {
-		isSteady := second != nil && second.bySlot[made.Slot] != nil && delta.Alike(second.bySlot[made.Slot].After, made.After)
-		return made.Op == record.Added && isSteady && updated.bySlot[made.Slot] == nil && !q.isDefault(q.live, made)
+		isSteady := second != nil && second.At(made.Slot) != nil && delta.Alike(second.At(made.Slot).After, made.After)
+		return made.Op == record.Added && isSteady && updated.At(made.Slot) == nil && !q.isDefault(q.live, made)
 	})
 }
 
@@ -257,14 +261,14 @@ func (q *inquiry) varyingAmong(injections []*injection) []*injection {
 }
 
 // fromCreation returns a [decision.created] for the injections to be recreated, and for the further changes that also selects.
-func (q *inquiry) fromCreation(created *probe, also func(made *delta.Change) bool) func(map[string]any) map[string]any {
+func (q *inquiry) fromCreation(created *dryrun.Probe, also func(made *delta.Change) bool) func(map[string]any) map[string]any {
 	wanted := map[*delta.Change]bool{}
 	for in, v := range q.verdicts {
 		if v == recreate {
-			wanted[created.counterpart(in.Change)] = true
+			wanted[created.Counterpart(in.Change)] = true
 		}
 	}
 	return func(target map[string]any) map[string]any {
-		return created.made.Onto(target, func(made *delta.Change, _ delta.Site) delta.Action { return layIf(wanted[made] || also(made)) })
+		return created.Made.Onto(target, func(made *delta.Change, _ delta.Site) delta.Action { return layIf(wanted[made] || also(made)) })
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -15,7 +16,7 @@ import (
 //	intent  [{name: app, limits: small}]  becomes  [{name: app}]
 func (d *draft) withOwnComputedValues(intent map[string]any) map[string]any {
 	var lists []record.Path
-	for _, c := range between(d.visible, intent).Changes {
+	for _, c := range dryrun.Between(d.visible, intent).Changes {
 		if c.Op == record.Removed && c.Path.Last().IsElement() && d.wasInjected(c) {
 			lists = append(lists, c.Path[:len(c.Path)-1])
 		}
@@ -29,7 +30,7 @@ func (d *draft) withOwnComputedValues(intent map[string]any) map[string]any {
 	}
 	spec := record.FieldPath("spec")
 	without := func(object map[string]any) map[string]any {
-		return with(object, spec, withoutFields(object["spec"], spec, isCarried))
+		return delta.With(object, spec, withoutFields(object["spec"], spec, isCarried))
 	}
 	return delta.Between(without(d.visible), d.visible).Onto(without(intent), delta.LayAll)
 }

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/overlay"
 )
@@ -85,7 +86,7 @@ func (u Update) draft(live map[string]any, entries []record.Entry) (*draft, erro
 	} else {
 		owners := u.ownersOf(live)
 		d.body = asObject(owners.ownPart(apitypes.Canonical(u.Body), apitypes.Canonical(u.Configured), d.visible))
-		d.intent = inPlaceOf(live, asObject(owners.merged(d.visible, d.body)))
+		d.intent = dryrun.InPlaceOf(live, asObject(owners.merged(d.visible, d.body)))
 	}
 	d.separateFillers()
 	d.listInjections(findings, delta.Between(d.visible, explained))
@@ -118,7 +119,7 @@ func isUnkeyed(step record.Step) bool { return step.Key == record.ByContent }
 // the plan shows their removal. They are the work of a webhook that has since changed or gone.
 func (u Update) withoutStrays(visible map[string]any) map[string]any {
 	root, kind := u.ownersOf(visible), apitypes.RootOf(visible)
-	beyondBody := between(u.Body, visible)
+	beyondBody := dryrun.Between(u.Body, visible)
 	strays := slices.DeleteFunc(u.injectionsIn(visible, beyondBody), func(c *delta.Change) bool {
 		holder := c.Path[:len(c.Path)-1]
 		return c.Op != record.Added || c.Shared < len(holder) || kind.At(holder).Struct() != "" || delta.At(u.Configured, holder) == nil ||
@@ -127,7 +128,7 @@ func (u Update) withoutStrays(visible map[string]any) map[string]any {
 	if len(strays) == 0 {
 		return visible
 	}
-	return inPlaceOf(visible, beyondBody.Onto(content(u.Body), func(c *delta.Change, _ delta.Site) delta.Action { return layIf(!slices.Contains(strays, c)) }))
+	return dryrun.InPlaceOf(visible, beyondBody.Onto(dryrun.Content(u.Body), func(c *delta.Change, _ delta.Site) delta.Action { return layIf(!slices.Contains(strays, c)) }))
 }
 
 // separateFillers tells what the configuration sets from what the provider puts into

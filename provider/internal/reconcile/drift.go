@@ -49,7 +49,7 @@ func (r Resource) UnshownEdits(live, visible map[string]any, field string) []Dri
 	path := record.FieldPath("metadata", field)
 	configured, has := asObject(delta.At(r.Configured, path)), asObject(delta.At(visible, path))
 	var changes []delta.Change
-	for _, key := range slices.Sorted(maps.Keys(with(has, record.FieldPath(lastApplied), nil))) {
+	for _, key := range slices.Sorted(maps.Keys(delta.With(has, record.FieldPath(lastApplied), nil))) {
 		if !delta.Alike(has[key], configured[key]) {
 			changes = append(changes, delta.Change{Path: record.FieldPath("metadata", field, key), Op: record.Changed})
 		}

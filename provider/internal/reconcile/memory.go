@@ -3,8 +3,9 @@ package reconcile
 import (
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -72,7 +73,7 @@ func (r Resource) remember(intent, result map[string]any, explained []record.Ent
 	kept := slices.DeleteFunc(check(explained, result, nil), func(f record.Finding) bool { return f.State == record.Differs })
 
 	confirmed := make([]bool, len(recorded))
-	for _, c := range between(intent, result).Changes {
+	for _, c := range dryrun.Between(intent, result).Changes {
 		isDefault := r.isDefault(result, c)
 		overlaps := func(f record.Finding) bool { return f.Op == c.Op && delta.Overlap(f.Location, c.Location) }
 		if i := slices.IndexFunc(recorded, func(f record.Finding) bool {

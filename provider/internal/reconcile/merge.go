@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -71,7 +72,7 @@ func withKeyOf(element, part any) any {
 	fields := asObject(part)
 	step := record.Steps([]any{element})[0]
 	if key := asObject(element)[step.Key]; fields != nil && key != nil {
-		return with(fields, record.FieldPath(step.Key), key)
+		return delta.With(fields, record.FieldPath(step.Key), key)
 	}
 	return part
 }
@@ -126,5 +127,5 @@ func (o owners) merged(visible, body any) any {
 
 // Merged returns what applying a body would make of the live object before admission.
 func (r Resource) Merged(live, body map[string]any) map[string]any {
-	return inPlaceOf(live, asObject(r.ownersOf(live).merged(live, body)))
+	return dryrun.InPlaceOf(live, asObject(r.ownersOf(live).merged(live, body)))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -41,7 +42,7 @@ func (u Update) withoutPadding(object, live, before map[string]any) map[string]a
 			return e.Op == record.Added && len(holder) > len(template)+1 && delta.Overlap(e.Path, holder)
 		})
 	}
-	return with(object, template, withoutFields(delta.At(object, template), template, isPadding))
+	return delta.With(object, template, withoutFields(delta.At(object, template), template, isPadding))
 }
 
 // falseWhenUnset are the optional flags of a pod that the provider spells out.
@@ -80,12 +81,12 @@ func (d *draft) keepsPodTemplate(object map[string]any) bool {
 	if template == nil || delta.Equal(d.unpadded, d.live) {
 		return false
 	}
-	return !slices.ContainsFunc(between(d.unpadded, object).Changes, func(c *delta.Change) bool { return delta.Overlap(c.Path, template) })
+	return !slices.ContainsFunc(dryrun.Between(d.unpadded, object).Changes, func(c *delta.Change) bool { return delta.Overlap(c.Path, template) })
 }
 
 func (d *draft) withLivePodTemplate(object map[string]any) map[string]any {
 	template := podTemplatePath(d.live)
-	return with(object, template, delta.At(d.live, template))
+	return delta.With(object, template, delta.At(d.live, template))
 }
 
 // withPaddingUnlessRolling keeps the padding if nothing else changes the pod template, unless readmission is asked for.

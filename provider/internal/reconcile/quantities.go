@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -17,7 +18,7 @@ func (r Resource) respellings(live map[string]any) []record.Entry {
 		return nil
 	}
 	var entries []record.Entry
-	for _, c := range between(r.Applied, live).Changes {
+	for _, c := range dryrun.Between(r.Applied, live).Changes {
 		if r.isRespelling(c) {
 			entries = append(entries, byController(*c))
 		}

@@ -23,9 +23,9 @@ func Hide(entries []record.Entry, shown map[string]any, options overlay.Options)
 // WithoutRecord returns the object without the record, which is itself an injection.
 // Annotations that held nothing else go with it, unless they are wanted.
 func WithoutRecord(object map[string]any, wantsAnnotations bool) map[string]any {
-	without := with(object, recordPath, nil)
+	without := delta.With(object, recordPath, nil)
 	if annotations := recordPath[:2]; wantsAnnotations && record.Text(object) != "" && delta.At(without, annotations) == nil {
-		return with(without, annotations, map[string]any{})
+		return delta.With(without, annotations, map[string]any{})
 	}
 	return without
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -19,7 +20,7 @@ func (d *draft) revisions(x decision) []Revision {
 	if d.keepsPodTemplate(unrevised) {
 		unrevised = d.withLivePodTemplate(unrevised)
 	}
-	changes := d.injectionsIn(d.live, between(unrevised, x.predicted))
+	changes := d.injectionsIn(d.live, dryrun.Between(unrevised, x.predicted))
 	var rewritten []*delta.Change
 	// Admission's work on a value that the update itself brings is part of that change.
 	isOnNewValue := func(c *delta.Change) bool {

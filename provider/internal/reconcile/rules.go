@@ -6,6 +6,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -25,7 +26,7 @@ func (r Resource) ruleEntries(live map[string]any) []record.Entry {
 	for _, rule := range rules {
 		named := slices.DeleteFunc(slices.Clone(others), func(m ownership.Manager) bool { return !rule.Names(m.Name) })
 		if len(named) > 0 && controllers.CoversKind(rule.Kinds, record.SubjectOf(live)) {
-			entries = append(entries, r.entriesUnder(rule, nil, content(live), ownership.ClaimOf(named...))...)
+			entries = append(entries, r.entriesUnder(rule, nil, dryrun.Content(live), ownership.ClaimOf(named...))...)
 		}
 	}
 	return entries

@@ -5,14 +5,15 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
 // settle has the cluster confirm the verdicts together, and mends what only shows then.
-func (q *inquiry) settle(updated, created *probe) {
+func (q *inquiry) settle(updated, created *dryrun.Probe) {
 	var err error
-	if target := q.targetOf(q.decision); delta.Equal(target, updated.sent) {
-		q.target, q.predicted = target, updated.answer
+	if target := q.targetOf(q.decision); delta.Equal(target, updated.Sent) {
+		q.target, q.predicted = target, updated.Answer
 	} else if err = q.confirm(&q.decision); err != nil {
 		q.fallBack(err, created)
 		return
@@ -26,7 +27,7 @@ func (q *inquiry) confirm(x *decision) error {
 	target := q.targetOf(*x)
 	p, err := q.update(target)
 	if err == nil {
-		x.target, x.predicted = target, p.answer
+		x.target, x.predicted = target, p.Answer
 	}
 	return err
 }
@@ -45,7 +46,7 @@ func (q *inquiry) revised(v verdict, selected func(*injection) bool) decision {
 
 // fallBack looks for an update that the cluster accepts, losing as little as it can.
 // If there is none, the write goes out as decided, and fails with the cluster's own words.
-func (q *inquiry) fallBack(cause error, created *probe) {
+func (q *inquiry) fallBack(cause error, created *dryrun.Probe) {
 	cautious := decision{verdicts: q.defaultVerdicts(), varying: q.varying}
 	if !IsRefusal(cause) {
 		q.decision, q.unanswered = cautious, cause
@@ -53,7 +54,7 @@ func (q *inquiry) fallBack(cause error, created *probe) {
 	}
 	// A sidecar that is injected on creation may mount a volume that now has another name.
 	isRecreatable := func(in *injection) bool {
-		return q.keeps(in) && created.makes(in) && !created.repeats(in.Change) && !slices.Contains(q.varying, in)
+		return q.keeps(in) && in.isMadeBy(created) && !created.Repeats(in.Change) && !slices.Contains(q.varying, in)
 	}
 	candidates := []func() decision{
 		func() decision { return cautious },
@@ -82,15 +83,15 @@ func (q *inquiry) fallBack(cause error, created *probe) {
 // gives them away: it adds its new element only to a list without the old one.
 //
 //	live [--proxy=1]   bare [] → [--proxy=2]   kept [--proxy=1] → [--proxy=1]
-func (q *inquiry) renewPredecessors(updated *probe) {
+func (q *inquiry) renewPredecessors(updated *dryrun.Probe) {
 	tried := 0
-	for _, made := range updated.made.Changes {
+	for _, made := range updated.Made.Changes {
 		if made.Op != record.Added || !made.Path.Last().IsElement() || delta.At(q.predicted, made.Path) != nil {
 			continue
 		}
 		list := made.Path[:len(made.Path)-1]
 		for _, in := range q.open {
-			if !q.keeps(in) || in.byController || in.isOthers || in.Op != record.Added || updated.makes(in) || !slices.Equal(in.Path[:len(in.Path)-1], list) {
+			if !q.keeps(in) || in.byController || in.isOthers || in.Op != record.Added || in.isMadeBy(updated) || !slices.Equal(in.Path[:len(in.Path)-1], list) {
 				continue
 			}
 			if tried++; tried > mostSingled {

@@ -3,8 +3,8 @@ package reconcile
 import (
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -15,7 +15,7 @@ import (
 
 // withTakeovers returns a typed resource's target with those fields out of the record, and owned by the resource.
 func (d *draft) withTakeovers(target map[string]any) map[string]any {
-	if target = with(target, recordPath, d.recordToSubmit()); len(d.takenOver) == 0 {
+	if target = delta.With(target, recordPath, d.recordToSubmit()); len(d.takenOver) == 0 {
 		return target
 	}
 	managers := ownership.Managers(d.live)
@@ -29,7 +29,7 @@ func (d *draft) withTakeovers(target map[string]any) map[string]any {
 	if own < 0 || len(paths) == 0 {
 		return target
 	}
-	return with(target, managedFieldsPath, ownership.Grant(d.live, managers[own], paths))
+	return delta.With(target, managedFieldsPath, ownership.Grant(d.live, managers[own], paths))
 }
 
 // recordToSubmit returns the value of the annotation without the entries that are taken over, or nil.

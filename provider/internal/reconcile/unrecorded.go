@@ -5,9 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -33,8 +34,8 @@ func (r Resource) MayHaveUnexplained(live map[string]any) bool {
 	if !r.Memory.hasSeenLastWrite(live) {
 		return record.SubjectOf(live).Group() != controllers.AdmissionGroup
 	}
-	owned := inPlaceOf(live, asObject(r.ownersOf(live).ours.Extract(live)))
-	return len(r.suspects(live, between(owned, live))) > 0
+	owned := dryrun.InPlaceOf(live, asObject(r.ownersOf(live).ours.Extract(live)))
+	return len(r.suspects(live, dryrun.Between(owned, live))) > 0
 }
 
 func asObject(value any) map[string]any {
@@ -46,8 +47,8 @@ func asObject(value any) map[string]any {
 // the live object that a dry run of that configuration makes too. It sends none
 // unless there is a difference that admission could have made.
 func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, configuration map[string]any) Explanation {
-	configuration = inPlaceOf(live, apitypes.Canonical(configuration))
-	d := between(configuration, live)
+	configuration = dryrun.InPlaceOf(live, apitypes.Canonical(configuration))
+	d := dryrun.Between(configuration, live)
 	suspects, root, hasEvidence := r.suspects(live, d), r.ownersOf(live), r.hasEvidenceFor(live)
 	explained := map[*delta.Change]bool{}
 	isOpen := func(c *delta.Change) bool { return !explained[c] }
@@ -60,13 +61,13 @@ func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, c
 		if err != nil {
 			return err
 		}
-		first := newProbe(d, sent, answer)
-		var second *probe
+		first := dryrun.NewProbe(d, sent, answer)
+		var second *dryrun.Probe
 		for _, c := range suspects {
-			if explained[c] || first.counterpart(c) == nil {
+			if explained[c] || first.Counterpart(c) == nil {
 				continue
 			}
-			explained[c] = first.repeats(c) || first.repeatsButForBlanks(c)
+			explained[c] = first.Repeats(c) || first.RepeatsButForBlanks(c)
 			// No dry run gives a value that is new on every call. Then it counts if no client has sent it.
 			if explained[c] || c.Op != record.Added || !root.at(live, c.Location).nobody() {
 				continue
@@ -75,15 +76,15 @@ func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, c
 				if answer, err = dryRun(); err != nil {
 					continue
 				}
-				second = newProbe(d, sent, answer)
+				second = dryrun.NewProbe(d, sent, answer)
 			}
-			explained[c] = differsOnlyByChance(c.After, first.counterpart(c), second.counterpart(c))
+			explained[c] = dryrun.DiffersOnlyByChance(c.After, first.Counterpart(c), second.Counterpart(c))
 		}
 		return nil
 	}
 
 	// The copy comes first, because an update without an immutable injection is refused.
-	created := copyOf(configuration)
+	created := dryrun.CopyOf(configuration)
 	x.Unanswered = ask(created, func() (map[string]any, error) { return admission.DryRunCreate(ctx, created) })
 	// On an update a webhook may repeat what the old object has, whoever put it there.
 	update := func(keeps func(*delta.Change) bool) error {
@@ -184,6 +185,6 @@ func wasSent(removal *delta.Change, at owners) bool {
 		return at.ours.Any()
 	}
 	// A port's key has its protocol, which the API server fills in.
-	withProtocol := with(asObject(removal.Before), record.FieldPath("protocol"), "TCP")
+	withProtocol := delta.With(asObject(removal.Before), record.FieldPath("protocol"), "TCP")
 	return slices.ContainsFunc(at.elements([]any{removal.Before, withProtocol}), func(o owners) bool { return o.ours.Any() })
 }

@@ -9,8 +9,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -80,7 +81,7 @@ func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, Memo
 			return nil, Memory{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
 		}
 		// A controller that keeps writing the status must not make us ask admission again and again.
-		if d != nil && delta.Equal(content(live), content(d.live)) && record.Text(live) == record.Text(d.live) {
+		if d != nil && delta.Equal(dryrun.Content(live), dryrun.Content(d.live)) && record.Text(live) == record.Text(d.live) {
 			d.live = live
 		} else if d, err = u.draft(live, u.Evidence(live).Entries); err == nil {
 			decided = d.decide(ctx, cluster)
@@ -90,7 +91,7 @@ func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, Memo
 
 		var result map[string]any
 		if u.Style == Typed {
-			result, err = cluster.Update(ctx, live, d.withTakeovers(inPlaceOf(live, decided.target)))
+			result, err = cluster.Update(ctx, live, d.withTakeovers(dryrun.InPlaceOf(live, decided.target)))
 		} else {
 			result, err = d.apply(ctx, cluster, decided)
 		}
@@ -119,17 +120,17 @@ func isFieldConflict(err error) bool {
 func (u Update) patched(visible, asInState, before, after map[string]any) (map[string]any, error) {
 	var intent map[string]any
 	if u.Patch == nil {
-		intent = delta.Between(content(before), content(visible)).Onto(after, delta.LayAll)
+		intent = delta.Between(dryrun.Content(before), dryrun.Content(visible)).Onto(after, delta.LayAll)
 	} else {
 		var err error
 		if intent, err = u.Patch(asInState); err != nil {
 			return nil, err
 		}
 	}
-	intent = inPlaceOf(visible, apitypes.Canonical(intent))
+	intent = dryrun.InPlaceOf(visible, apitypes.Canonical(intent))
 	// The provider sends a pod template again with any change to the spec, and would lose what it has no attribute for.
 	if path := podTemplatePath(visible); path != nil && before != nil && delta.Equal(delta.At(before, path), delta.At(after, path)) {
-		intent = with(intent, path, delta.At(visible, path))
+		intent = delta.With(intent, path, delta.At(visible, path))
 	}
 	return intent, nil
 }

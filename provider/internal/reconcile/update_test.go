@@ -195,6 +195,21 @@ func TestReadmissionRenewsAndRemoves(t *testing.T) {
 	})
 }
 
+func TestReadmissionKeepsAnArgumentThatIsNewOnEveryCall(t *testing.T) {
+	inEveryWay(t, func(b bench) {
+		calls := 0
+		args.put(b.config, "a", "own1")
+		b.start(once(func(object map[string]any) {
+			calls++
+			args.defaults("id", strconv.Itoa(calls))(object)
+		}))
+		before := args.items(b.stored)["id"]
+		b.readmit = true
+		b.change("")
+		b.has(args, "a:own1 id:"+before)
+	})
+}
+
 func TestDryRunsAreSentOnlyForInjections(t *testing.T) {
 	inEveryWay(t, func(b bench) {
 		b.start()

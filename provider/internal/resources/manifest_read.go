@@ -5,9 +5,9 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/internal/fieldmanager"
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
 	"github.com/hooktrail/hooktrail/provider/internal/manifest"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"

@@ -3,8 +3,8 @@ package resources
 import (
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
 	"github.com/hooktrail/hooktrail/provider/internal/manifest"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"

@@ -7,7 +7,6 @@
 package typed
 
 import (
-	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -16,7 +15,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/hooktrail/hooktrail/provider/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/tfnames"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 )
 
@@ -62,55 +62,27 @@ func kindOf(resource string) (schema.GroupVersionKind, reflect.Type) {
 	if base, suffix, found := strings.Cut(name, "_v2"); found && !strings.Contains(suffix, "_") || name == "horizontal_pod_autoscaler" {
 		name, version = base, "v2"
 	}
-	name = squash(strings.TrimSuffix(name, "_v1"))
+	name = tfnames.Squash(strings.TrimSuffix(name, "_v1"))
 	for kind, goType := range apitypes.Kinds() {
-		if kind.Version == version && squash(kind.Kind) == name {
+		if kind.Version == version && tfnames.Squash(kind.Kind) == name {
 			return kind, goType
 		}
 	}
 	return schema.GroupVersionKind{}, nil
 }
 
-// squash makes snake_case and camelCase names comparable.
-func squash(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-
-// renamed lists the attributes whose names say something else than their fields', by Go type.
-var renamed = map[string]string{
-	"AzureDiskVolumeSource.data_disk_uri":            "diskURI",
-	"DaemonSetSpec.strategy":                         "updateStrategy",
-	"GlusterfsPersistentVolumeSource.endpoints_name": "endpoints",
-	"GlusterfsVolumeSource.endpoints_name":           "endpoints",
-	"RBDPersistentVolumeSource.ceph_monitors":        "monitors",
-	"RBDPersistentVolumeSource.rados_user":           "user",
-	"RBDPersistentVolumeSource.rbd_image":            "image",
-	"RBDPersistentVolumeSource.rbd_pool":             "pool",
-	"RBDVolumeSource.ceph_monitors":                  "monitors",
-	"RBDVolumeSource.rados_user":                     "user",
-	"RBDVolumeSource.rbd_image":                      "image",
-	"RBDVolumeSource.rbd_pool":                       "pool",
-	"StorageClass.storage_provisioner":               "provisioner",
-}
-
-// inlined is the one block that the API does not have: its attributes are fields of its parent.
-const inlined = "persistent_volume_source"
-
 func (n *node) mapChildren(block *wire.Block, goType reflect.Type) {
 	n.children = map[string]*node{}
 	fields := apitypes.Fields(goType)
-	bySquashed := make(map[string]string, len(fields))
-	for name := range fields {
-		bySquashed[squash(name)] = name
-	}
+	fieldNames := tfnames.FieldsNamed(maps.Keys(fields))
 	for name, attribute := range block.Attributes {
 		if !attribute.Settable || isProvidersOwn(goType, name) {
 			continue
 		}
-		short := squash(name)
-		field := cmp.Or(renamed[goType.Name()+"."+name], bySquashed[short],
-			bySquashed[short+"s"], bySquashed[short+"es"], bySquashed[strings.TrimSuffix(short, "y")+"ies"])
+		field := fieldNames.Of(name)
 		child := &node{field: field, ctyType: attribute.Type, computed: attribute.Computed}
 		switch {
-		case name == inlined && attribute.Nested != nil:
+		case name == tfnames.Inlined && attribute.Nested != nil:
 			child.mapChildren(attribute.Nested, goType)
 		case field == "" || !child.fit(attribute, fields[field].Type):
 			n.unmapped = append(n.unmapped, name)

@@ -1,4 +1,5 @@
-package preview
+// Package probes registers the recorder between other webhooks, so that a dry run shows what each of them does.
+package probes
 
 import (
 	"context"
@@ -7,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	registrationv1 "k8s.io/api/admissionregistration/v1"
@@ -23,12 +25,16 @@ import (
 	"github.com/hooktrail/hooktrail/record/trail"
 )
 
-// patience bounds the wait for API servers to load the probes, and each request that adds or removes one.
-const patience = 30 * time.Second
+const (
+	// patience bounds the wait for API servers to load the probes, and each request that adds or removes one.
+	patience = 30 * time.Second
+	// laterPatience is for the other API servers, once one has.
+	laterPatience = 2 * time.Second
+)
 
-// probes are webhook configurations that call the recorder before the first
-// other configuration and after each. They match only this run's dry runs.
-type probes struct {
+// Set is the probes of one run: webhook configurations that call the recorder before the first
+// other configuration and after each. They match only dry runs whose trail has the run's token.
+type Set struct {
 	client   registrationclient.MutatingWebhookConfigurationInterface
 	template installation.Configuration
 	names    []string
@@ -36,21 +42,17 @@ type probes struct {
 	traced []string
 	// attempted counts the names that may exist in the cluster.
 	attempted int
+	// loaded is set once a dry run has passed every probe.
+	loaded atomic.Bool
 }
 
-func (p previewer) planProbes(objects []map[string]any) (*probes, error) {
-	if p.installation.Record == nil {
+// Plan returns the probes around each configuration that acts on one of the kinds. It registers nothing.
+func Plan(client *cluster.Client, in installation.Installation, kinds []cluster.Kind, token string) (*Set, error) {
+	if in.Record == nil {
 		return nil, errors.New("--trace needs the recorder, which is not installed")
 	}
-	var kinds []cluster.Kind
-	for _, object := range objects {
-		subject := record.SubjectOf(object)
-		if kind, err := p.client.KindOf(subject.APIVersion, subject.Kind); err == nil {
-			kinds = append(kinds, kind)
-		}
-	}
-	plan := &probes{client: p.client.Configurations(), template: probeTemplate(p.installation.Record.Webhooks[0], p.token)}
-	for _, c := range p.installation.Others {
+	plan := &Set{client: client.Configurations(), template: probeTemplate(in.Record.Webhooks[0], token)}
+	for _, c := range in.Others {
 		if slices.ContainsFunc(c.Webhooks, func(w registrationv1.MutatingWebhook) bool {
 			return slices.ContainsFunc(kinds, func(kind cluster.Kind) bool {
 				return installation.Covers(w, kind, registrationv1.Create) || installation.Covers(w, kind, registrationv1.Update)
@@ -64,7 +66,7 @@ func (p previewer) planProbes(objects []map[string]any) (*probes, error) {
 	}
 	bounds := slices.Concat([]string{"0"}, plan.traced, []string{"~"})
 	for i := range len(bounds) - 1 {
-		name, found := nameBetween(bounds[i], bounds[i+1], "hooktrail-probe-"+p.token[:8])
+		name, found := nameBetween(bounds[i], bounds[i+1], "hooktrail-probe-"+token[:8])
 		if !found {
 			return nil, fmt.Errorf("no name for a probe sorts between the configurations %q and %q", bounds[i], bounds[i+1])
 		}
@@ -121,7 +123,8 @@ func uninterrupted(ctx context.Context, request func(context.Context) error) err
 	return request(ctx)
 }
 
-func (p *probes) create(ctx context.Context) error {
+// Create registers the probes. Call [Set.Remove] after an error too.
+func (p *Set) Create(ctx context.Context) error {
 	for _, name := range p.names {
 		probe := p.template.DeepCopy()
 		probe.Name = name
@@ -139,7 +142,8 @@ func (p *probes) create(ctx context.Context) error {
 	return nil
 }
 
-func (p *probes) remove(ctx context.Context) error {
+// Remove deletes the probes, even if ctx has ended.
+func (p *Set) Remove(ctx context.Context) error {
 	var left []string
 	var cause error
 	for _, name := range p.names[:p.attempted] {
@@ -154,15 +158,22 @@ func (p *probes) remove(ctx context.Context) error {
 	return nil
 }
 
-// await repeats a dry run until one has passed every probe. Each probe patches
+// Await repeats a dry run until one has passed every probe. Each probe patches
 // the object, so the API server calls each again in its second round.
-func (p *probes) await(ctx context.Context, run func() ([]trail.Stop, error)) error {
-	for deadline, pause := time.Now().Add(patience), 50*time.Millisecond; ; pause = min(2*pause, time.Second) {
+func (p *Set) Await(ctx context.Context, run func() ([]trail.Stop, error)) error {
+	deadline := time.Now().Add(patience)
+	if p.loaded.Load() {
+		deadline = time.Now().Add(laterPatience)
+	}
+	for pause := 50 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		stops, err := run()
 		calls := len(atProbes(stops))
 		switch {
-		case err != nil || calls == 2*len(p.names):
+		case err != nil:
 			return err
+		case calls == 2*len(p.names):
+			p.loaded.Store(true)
+			return nil
 		case time.Now().After(deadline):
 			return fmt.Errorf("only %d of %d calls to the probes got through", calls, 2*len(p.names))
 		}
@@ -184,20 +195,18 @@ func atProbes(stops []trail.Stop) []any {
 	return versions
 }
 
-// attribute names the configurations across which each field changed.
-func (p *probes) attribute(changes []Change, stops []trail.Stop, candidates []audit.Webhook) {
-	versions := atProbes(stops)
-	for i := range changes {
-		c := &changes[i]
-		for _, step := range blame.Steps(blame.Follow(versions, c.path), c.Op) {
-			// Between the last probe of one round and the first of the next, only built-in plugins run.
-			if gap := step % len(p.names); gap < len(p.traced) {
-				if webhook := webhookIn(p.traced[gap], candidates); !slices.Contains(c.Webhooks, webhook) {
-					c.Webhooks = append(c.Webhooks, webhook)
-				}
+// Name returns the configurations across which a field changed, in order.
+func (p *Set) Name(path record.Path, op record.Op, stops []trail.Stop, candidates []audit.Webhook) []audit.Webhook {
+	var webhooks []audit.Webhook
+	for _, step := range blame.Steps(blame.Follow(atProbes(stops), path), op) {
+		// Between the last probe of one round and the first of the next, only built-in plugins run.
+		if gap := step % len(p.names); gap < len(p.traced) {
+			if webhook := webhookIn(p.traced[gap], candidates); !slices.Contains(webhooks, webhook) {
+				webhooks = append(webhooks, webhook)
 			}
 		}
 	}
+	return webhooks
 }
 
 // webhookIn names the webhook too if only one of the configuration's can have been called.

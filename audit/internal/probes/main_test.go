@@ -1,4 +1,4 @@
-package preview
+package probes
 
 import (
 	"testing"

@@ -1,32 +1,37 @@
-package reconcile
+package dryrun
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// probe is one dry run, read for what it says about the changes of one delta.
+// Probe is one dry run, read for what it says about the changes of one delta.
 // A nil probe got no answer, and makes nothing.
-type probe struct {
-	sent, answer map[string]any
-	// made is what admission and defaults did to the object that was sent.
-	made   delta.Delta
+type Probe struct {
+	Sent, Answer map[string]any
+	// Made is what admission and defaults did to the object that was sent.
+	Made   delta.Delta
 	bySlot map[delta.Slot]*delta.Change
 	sites  map[*delta.Change]delta.Site
 }
 
-func newProbe(asked delta.Delta, sent, answer map[string]any) *probe {
-	p := &probe{sent: sent, answer: answer, made: between(sent, answer), bySlot: map[delta.Slot]*delta.Change{}, sites: asked.Sites(sent)}
-	for _, c := range p.made.Changes {
+// NewProbe reads the answer to an object that was sent without some of the asked changes.
+func NewProbe(asked delta.Delta, sent, answer map[string]any) *Probe {
+	p := &Probe{Sent: sent, Answer: answer, Made: Between(sent, answer), bySlot: map[delta.Slot]*delta.Change{}, sites: asked.Sites(sent)}
+	for _, c := range p.Made.Changes {
 		p.bySlot[c.Slot] = c
 	}
 	return p
 }
 
-// counterpart returns what the dry run did in the place of a change, if it did the same kind of thing.
-func (p *probe) counterpart(c *delta.Change) *delta.Change {
+// At returns the change that the dry run made in a place of the object that was sent, or nil.
+func (p *Probe) At(slot delta.Slot) *delta.Change { return p.bySlot[slot] }
+
+// Counterpart returns what the dry run did in the place of a change, if it did the same kind of thing.
+func (p *Probe) Counterpart(c *delta.Change) *delta.Change {
 	if p == nil {
 		return nil
 	}
@@ -37,28 +42,46 @@ func (p *probe) counterpart(c *delta.Change) *delta.Change {
 	return made
 }
 
-// repeats reports whether the dry run made the very same change.
-func (p *probe) repeats(c *delta.Change) bool {
-	made := p.counterpart(c)
+// Successor returns the element that the dry run added in place of one without a key, such as --id=b for --id=a, or nil.
+func (p *Probe) Successor(c *delta.Change) *delta.Change {
+	if p == nil || c.Op != record.Added || !c.Path.Last().IsElement() {
+		return nil
+	}
+	asked := map[delta.Slot]bool{}
+	for _, site := range p.sites {
+		asked[site.Slot] = true
+	}
+	for _, made := range p.Made.Changes {
+		isBeside := made.Op == record.Added && slices.Equal(made.Path[:len(made.Path)-1], c.Path[:len(c.Path)-1])
+		if isBeside && !asked[made.Slot] && delta.IsVersionOf(c.After, made.After) {
+			return made
+		}
+	}
+	return nil
+}
+
+// Repeats reports whether the dry run made the very same change.
+func (p *Probe) Repeats(c *delta.Change) bool {
+	made := p.Counterpart(c)
 	if made != nil && c.Op == record.Reordered {
 		return made.Entry().Digest == c.Entry().Digest
 	}
 	return made != nil && delta.Alike(made.After, c.After)
 }
 
-// repeatsButForBlanks reports whether an added element has, beyond what the dry run gave it, only fields
+// RepeatsButForBlanks reports whether an added element has, beyond what the dry run gave it, only fields
 // that are false or empty. Plain Terraform adds those when ignore_changes has it send the element back.
-func (p *probe) repeatsButForBlanks(c *delta.Change) bool {
-	made := p.counterpart(c)
+func (p *Probe) RepeatsButForBlanks(c *delta.Change) bool {
+	made := p.Counterpart(c)
 	return made != nil && c.Op == record.Added && delta.Covers(c.After, made.After) && record.LooseSum(c.After) == record.LooseSum(made.After)
 }
 
-// differsOnlyByChance reports whether two answers differ from the live value only
+// DiffersOnlyByChance reports whether two answers differ from the live value only
 // in what admission makes anew on every call, such as an identifier or the time.
 //
 //	live {image: v1, id: a}  answers {image: v1, id: b} {image: v1, id: c}  yes
 //	live {image: v1, id: a}  answers {image: v2, id: b} {image: v2, id: c}  no
-func differsOnlyByChance(live any, first, second *delta.Change) bool {
+func DiffersOnlyByChance(live any, first, second *delta.Change) bool {
 	if first == nil || second == nil {
 		return false
 	}

@@ -1,0 +1,109 @@
+package audit_test
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/hooktrail/hooktrail/e2e/lab"
+)
+
+var pictures = flag.String("pictures", "", "a folder in which TestThePage leaves screenshots")
+
+// browse runs a headless Chromium on one page of a loopback server, and returns what it prints.
+func browse(t *testing.T, url string, flags ...string) string {
+	t.Helper()
+	program, err := lab.Tool("chromium")
+	check(t, err)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	// Helper processes may still write to the profile when the browser has ended.
+	profile, err := os.MkdirTemp(cluster.Dir, "chromium")
+	check(t, err)
+	flags = append(flags, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--hide-scrollbars", "--virtual-time-budget=10000", "--user-data-dir="+profile)
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox")
+	}
+	result, err := lab.Run(exec.CommandContext(ctx, program, append(flags, url)...))
+	check(t, err)
+	if result.ExitCode != 0 {
+		t.Fatalf("chromium ended with %d:\n%s", result.ExitCode, result.Stderr)
+	}
+	return result.Stdout
+}
+
+// shopReport has one tampered, two stale and six risky fields among ten.
+func shopReport(t *testing.T) string {
+	t.Helper()
+	ns := namespace(t, "shop")
+	var proxy atomic.Pointer[string]
+	proxy.Store(new("proxy:1.4"))
+	deployments := []string{"deployments"}
+	addWebhook(t, lab.Webhook{Name: "mesh", Namespace: ns, Resources: deployments, Operations: onCreate}, func(o *unstructured.Unstructured) {
+		injector{proxy: *proxy.Load()}.inject(o)
+	})
+	addWebhook(t, lab.Webhook{Name: "mirror", Namespace: ns, Resources: deployments}, injector{mirror: "mirror.example/"}.inject)
+	addWebhook(t, lab.Webhook{Name: "billing", Namespace: ns}, func(o *unstructured.Unstructured) {
+		value := "42"
+		if o.GetKind() == "ConfigMap" {
+			value = "</script><img src=x onerror=alert(1)>" + strings.Repeat("x", 200)
+		}
+		set(o, value, "metadata", "annotations", "example.com/cost-center")
+	})
+	for _, name := range []string{"cart", "checkout", "search"} {
+		create(t, ns, strings.Replace(deployment, "{name: app, labels", "{name: "+name+", labels", 1))
+	}
+	create(t, ns, configMap)
+	kubectl(t, cluster.Person, "set", "image", "-n", ns, "deploy/checkout", "proxy=debug:latest")
+	proxy.Store(new("proxy:1.5"))
+	return call{status: 2}.run(t, "audit", "-n", ns, "--values", "--stale", "--trace", "--audit-log", tempFile(t, auditLog(t)), "-o", "html").Stdout
+}
+
+func TestThePage(t *testing.T) {
+	page, driver := shopReport(t), contentOf(t, "testdata/driver.html")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		io.WriteString(w, map[string]string{"/report": page, "/driver": driver}[r.URL.Path])
+	}))
+	defer server.Close()
+	for device, width := range map[string]int{"laptop": 1280, "phone": 375} {
+		output := browse(t, fmt.Sprintf("%s/driver?width=%d", server.URL, width), "--dump-dom")
+		found := regexp.MustCompile(`(?s)<output>(.+)</output>`).FindStringSubmatch(output)
+		if found == nil {
+			t.Fatalf("%s: the driver did not finish:\n%s", device, output)
+		}
+		want(t, device, strings.Split(html.UnescapeString(found[1]), "\n"), []string{
+			"cards: 1 tampered, 2 stale, 6 risky",
+			"groups: mesh, mirror, billing",
+			"first: Deployment shop/checkout added",
+			"sideways: 0", "images: 0",
+			"all: 10 of 10 fields, 10 drawn",
+			"the stale card: 2 of 10 fields, 2 drawn",
+			"tampered: 1 of 10 fields, 1 drawn",
+			"cleared: 10 of 10 fields, 10 drawn",
+			"a webhook: 3 of 10 fields, 3 drawn",
+			"values: nginx:1, mirror.example/nginx:1",
+			"and a word: 1 of 10 fields, 1 drawn",
+			"and another kind: 0 of 10 fields, 0 drawn",
+		})
+		if *pictures != "" {
+			browse(t, fmt.Sprintf("%s/driver?width=%d&still", server.URL, width),
+				"--screenshot="+filepath.Join(*pictures, device+".png"), fmt.Sprintf("--window-size=%d,%d", width, 1000))
+		}
+	}
+}

@@ -1,0 +1,99 @@
+// Package dryrun prepares objects for dry runs, and reads from the answers what admission does. It sends nothing itself.
+package dryrun
+
+import (
+	"maps"
+
+	"github.com/hooktrail/hooktrail/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+var (
+	recordPath = record.FieldPath("metadata", "annotations", record.Annotation)
+	// writableMetadata is the part of metadata that admission and clients change.
+	writableMetadata = []string{"labels", "annotations", "finalizers", "ownerReferences"}
+	// jobLabels are put on a Job's pod template by the API server.
+	jobLabels = []string{"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"}
+)
+
+// Bookkeeping returns the labels and annotations that the control plane keeps on objects of a kind.
+func Bookkeeping(subject record.Subject) []record.Path {
+	var paths []record.Path
+	switch subject.Group() + "/" + subject.Kind {
+	case "apps/DaemonSet":
+		paths = append(paths, record.FieldPath("metadata", "annotations", "deprecated.daemonset.template.generation"))
+	case "apps/Deployment":
+		paths = append(paths, record.FieldPath("metadata", "annotations", "deployment.kubernetes.io/revision"))
+	case "/Namespace":
+		paths = append(paths, record.FieldPath("metadata", "labels", "kubernetes.io/metadata.name"))
+	case "batch/Job":
+		for _, label := range jobLabels {
+			paths = append(paths, record.FieldPath("spec", "template", "metadata", "labels", label))
+		}
+	}
+	return paths
+}
+
+// Content returns the part of an object in which injections are looked for, spelled as it would be stored.
+func Content(object map[string]any) map[string]any {
+	for _, path := range append(Bookkeeping(record.SubjectOf(object)), recordPath) {
+		object = delta.With(object, path, nil)
+	}
+	whole, _ := object["metadata"].(map[string]any)
+	metadata := map[string]any{}
+	for _, name := range writableMetadata {
+		metadata[name] = whole[name]
+	}
+	object = maps.Clone(object)
+	object["metadata"] = metadata
+	delete(object, "status")
+	return apitypes.AsStored(object)
+}
+
+// Between compares the contents of an object that was sent and of what came of it.
+func Between(sent, result map[string]any) delta.Delta {
+	return delta.Between(Content(sent), Content(result))
+}
+
+// InPlaceOf returns object with the identity, status and bookkeeping of live, fit to replace it.
+func InPlaceOf(live, object map[string]any) map[string]any {
+	metadata, _ := live["metadata"].(map[string]any)
+	for _, name := range writableMetadata {
+		metadata = delta.With(metadata, record.FieldPath(name), delta.At(object, record.FieldPath("metadata", name)))
+	}
+	object = delta.With(object, record.FieldPath("metadata"), metadata)
+	object["apiVersion"], object["kind"] = live["apiVersion"], live["kind"]
+	for _, path := range append(Bookkeeping(record.SubjectOf(live)), recordPath, record.FieldPath("status")) {
+		object = delta.With(object, path, delta.At(live, path))
+	}
+	return object
+}
+
+// CopyOf returns what a client would send to create the object anew. It leaves
+// out what the API server has allocated, which a second object could not have.
+func CopyOf(object map[string]any) map[string]any {
+	subject, result := record.SubjectOf(object), Content(object)
+	result = delta.With(result, record.FieldPath("metadata", "name"), subject.Name)
+	if subject.Namespace != "" {
+		result = delta.With(result, record.FieldPath("metadata", "namespace"), subject.Namespace)
+	}
+	spec := func(name string) record.Path { return record.FieldPath("spec", name) }
+	switch subject.Group() + "/" + subject.Kind {
+	case "batch/Job":
+		if delta.At(result, spec("manualSelector")) != true {
+			result = delta.With(result, spec("selector"), nil)
+		}
+	case "/Service":
+		if delta.At(result, spec("clusterIP")) != "None" {
+			result = delta.With(delta.With(result, spec("clusterIP"), nil), spec("clusterIPs"), nil)
+		}
+		result = delta.With(result, spec("healthCheckNodePort"), nil)
+		ports, _ := delta.At(result, spec("ports")).([]any)
+		for _, port := range ports {
+			fields, _ := port.(map[string]any)
+			delete(fields, "nodePort") // The content is a deep copy.
+		}
+	}
+	return result
+}
