@@ -44,6 +44,8 @@ type Options struct {
 	Readmit bool
 	// Remember plans an update of state alone for each resource that only dry runs explain, so that later plans need none.
 	Remember bool
+	// FullRefresh has the provider read each object, also one that hooktrail finds unchanged.
+	FullRefresh bool
 	// Summary names a file, ending in .json or .md, for what was hidden, what updates will change, and the drift that remains.
 	Summary string
 	// Messages receives hooktrail's own words. Terraform uses this process's streams.
@@ -58,6 +60,7 @@ const (
 func (o *Options) switches() map[string]*bool {
 	return map[string]*bool{
 		"HOOKTRAIL_EXPLAIN": &o.Explain, "HOOKTRAIL_READMIT": &o.Readmit, "HOOKTRAIL_REMEMBER": &o.Remember, "HOOKTRAIL_NO_DRY_RUNS": &o.NoDryRuns,
+		"HOOKTRAIL_FULL_REFRESH": &o.FullRefresh,
 	}
 }
 
@@ -106,6 +109,7 @@ func (o Options) forFilter() resources.Options {
 		RepairResourceVersion: !slices.Contains(o.Without, RepairResourceVersion),
 		RepairFieldManager:    !slices.Contains(o.Without, RepairFieldManager),
 		RepairTokenAccount:    !slices.Contains(o.Without, RepairTokenAccount),
+		FullRefresh:           o.FullRefresh,
 		Mode:                  resources.Mode{NoDryRuns: o.NoDryRuns, Readmit: o.Readmit, Remember: o.Remember},
 	}
 }

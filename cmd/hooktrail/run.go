@@ -41,6 +41,8 @@ func newRunCommand() *cobra.Command {
 	flags.BoolVar(&options.Remember, "remember", options.Remember,
 		"keep in state what dry runs explain, by updates that write nothing to the cluster ($HOOKTRAIL_REMEMBER)")
 	flags.BoolVar(&options.NoDryRuns, "no-dry-runs", options.NoDryRuns, "send no dry run, and keep every injection ($HOOKTRAIL_NO_DRY_RUNS)")
+	flags.BoolVar(&options.FullRefresh, "full-refresh", options.FullRefresh,
+		"have the provider read each object, also one that has not changed ($HOOKTRAIL_FULL_REFRESH)")
 	flags.StringVar(&options.Summary, "summary", options.Summary, "write what was hidden and what has drifted to this .json or .md `file` ($HOOKTRAIL_SUMMARY)")
 	flags.StringSliceVar(&without, "without-repair", without,
 		fmt.Sprintf("provider repairs to switch off, of %s ($HOOKTRAIL_WITHOUT_REPAIR)", provider.Repairs()))

@@ -2,10 +2,11 @@ package main
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -27,7 +28,7 @@ var resourceBlocks = map[string]string{
     namespace = %[2]q
     labels    = { app = "shop" }
   }
-  data = { greeting = "hello" }
+  data = { greeting = var.greeting }
 }
 `,
 	"manifest": `resource "kubernetes_manifest" "r%[1]d" {
@@ -37,7 +38,7 @@ var resourceBlocks = map[string]string{
     apiVersion = "v1"
     kind       = "ConfigMap"
     metadata   = { name = "item-%[1]d-${count.index}", namespace = %[2]q, labels = { app = "shop" } }
-    data       = { greeting = "hello" }
+    data       = { greeting = var.greeting }
   }
 }
 `,
@@ -45,6 +46,9 @@ var resourceBlocks = map[string]string{
 
 const (
 	variables = `variable "each" { default = 1 }
+variable "greeting" { default = "hello" }
+variable "turn" { default = 0 }
+resource "terraform_data" "turn" { input = var.turn }
 variable "ignored" {
   type    = list(string)
   default = []
@@ -57,38 +61,66 @@ variable "ignored" {
 `
 )
 
+// layout says what an estate is made of.
+type layout struct {
+	// kind is a key of resourceBlocks.
+	kind    string
+	aliases int
+	// unrecorded estates were applied by plain Terraform, in a namespace without the recorder.
+	unrecorded bool
+}
+
 // estate is a workspace of ConfigMaps, each with an injected label, spread evenly over provider aliases.
 type estate struct {
 	testbed
-	workspace       *lab.Workspace
-	kind, namespace string
-	aliases, each   int
+	layout
+	workspace *lab.Workspace
+	namespace string
+	each      int
 }
 
 // newEstate applies one resource for each alias.
-func (t testbed) newEstate(ctx context.Context, kind string, aliases int) (_ *estate, err error) {
-	e := &estate{testbed: t, kind: kind, aliases: aliases, each: 1}
-	if e.namespace, err = t.namespace(ctx, withRecorder, withLabel); err != nil {
+func (t testbed) newEstate(ctx context.Context, l layout) (_ *estate, err error) {
+	e := &estate{testbed: t, layout: l, each: 1}
+	webhooks := []string{withRecorder, withLabel}
+	if l.unrecorded {
+		webhooks = webhooks[1:]
+	}
+	if e.namespace, err = t.namespace(ctx, webhooks...); err != nil {
 		return nil, err
 	}
+	if e.workspace, err = t.NewWorkspace(ctx, lab.WorkspaceOptions{Config: e.config()}); err != nil {
+		return nil, err
+	}
+	if l.unrecorded {
+		return e, succeeded(e.workspace.Plain(ctx, "apply", "-auto-approve"))
+	}
+	return e, succeeded(e.workspace.Wrapped(ctx, "apply", "-auto-approve"))
+}
+
+func (e *estate) config() string {
 	var config strings.Builder
-	for alias := range aliases {
+	for alias := range e.aliases {
 		fmt.Fprintf(&config, providerBlock, alias)
-		fmt.Fprintf(&config, resourceBlocks[kind], alias, e.namespace)
+		fmt.Fprintf(&config, resourceBlocks[e.kind], alias, e.namespace)
 	}
-	if e.workspace, err = t.NewWorkspace(ctx, lab.WorkspaceOptions{Config: variables + config.String()}); err != nil {
-		return nil, err
-	}
-	result, err := e.workspace.Wrapped(ctx, "apply", "-auto-approve")
+	return variables + config.String()
+}
+
+func succeeded(result lab.Result, err error) error {
 	if err == nil && result.ExitCode != 0 {
-		err = fmt.Errorf("the apply failed:\n%s", result.Output)
+		return fmt.Errorf("the apply failed:\n%s", result.Output)
 	}
-	return e, err
+	return err
+}
+
+func (e *estate) state() ([]byte, error) {
+	return os.ReadFile(filepath.Join(e.workspace.Dir, "terraform.tfstate"))
 }
 
 // grow creates further objects directly, and copies the applied resources' state for them. An apply would take minutes.
 func (e *estate) grow(ctx context.Context, resources int) error {
-	text, err := os.ReadFile(filepath.Join(e.workspace.Dir, "terraform.tfstate"))
+	text, err := e.state()
 	if err != nil {
 		return err
 	}
@@ -100,13 +132,23 @@ func (e *estate) grow(ctx context.Context, resources int) error {
 	writes.SetLimit(8)
 	for _, block := range state["resources"].([]any) {
 		resource := block.(map[string]any)
-		instances, prefix := resource["instances"].([]any), "item-"+resource["name"].(string)[1:]+"-"
-		first, _ := json.Marshal(instances[0]) // It was decoded from JSON.
-		for i := e.each; i < resources/e.aliases; i++ {
-			name := fmt.Sprint(prefix, i)
-			renamed := strings.NewReplacer(prefix+"0", name, `"index_key":0`, fmt.Sprint(`"index_key":`, i)).Replace(string(first))
-			instances = append(instances, json.RawMessage(renamed))
-			writes.Go(func() error { return e.create(ctx, name) })
+		if resource["type"] == "terraform_data" {
+			continue
+		}
+		instances, prefix := make([]any, resources/e.aliases), "item-"+resource["name"].(string)[1:]+"-"
+		copy(instances, resource["instances"].([]any))
+		first, err := e.Deployer.Clientset.CoreV1().ConfigMaps(e.namespace).Get(ctx, prefix+"0", metav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		for i := e.each; i < len(instances); i++ {
+			writes.Go(func() error {
+				created, err := e.create(ctx, fmt.Sprint(prefix, i))
+				if err == nil {
+					instances[i] = instanceFor(created, i, instances[0].(map[string]any), first)
+				}
+				return err
+			})
 		}
 		resource["instances"] = instances
 	}
@@ -120,46 +162,32 @@ func (e *estate) grow(ctx context.Context, resources int) error {
 	return e.workspace.WriteFile("terraform.tfstate", string(text))
 }
 
+// instanceFor rewrites the state of one object for another.
+func instanceFor(object *corev1.ConfigMap, index int, model map[string]any, of *corev1.ConfigMap) json.RawMessage {
+	rename := strings.NewReplacer(of.Name, object.Name, string(of.UID), string(object.UID))
+	encoded, _ := model["private"].(string)
+	private, _ := base64.StdEncoding.DecodeString(encoded) // Terraform wrote it.
+	instance := maps.Clone(model)
+	instance["index_key"], instance["private"] = index, []byte(rename.Replace(string(private)))
+	text, _ := json.Marshal(instance) // It was decoded from JSON.
+	return json.RawMessage(rename.Replace(string(text)))
+}
+
 // create writes as the provider would.
-func (e *estate) create(ctx context.Context, name string) (err error) {
+func (e *estate) create(ctx context.Context, name string) (*corev1.ConfigMap, error) {
 	client := e.Deployer.Clientset.CoreV1().ConfigMaps(e.namespace)
 	labels, data := map[string]string{"app": "shop"}, map[string]string{"greeting": "hello"}
 	if e.kind == "manifest" {
-		_, err = client.Apply(ctx, applyv1.ConfigMap(name, e.namespace).WithLabels(labels).WithData(data), metav1.ApplyOptions{FieldManager: "Terraform"})
-		return err
+		return client.Apply(ctx, applyv1.ConfigMap(name, e.namespace).WithLabels(labels).WithData(data), metav1.ApplyOptions{FieldManager: "Terraform"})
 	}
 	object := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}, Data: data}
-	_, err = client.Create(ctx, object, metav1.CreateOptions{FieldManager: typedManager})
-	return err
+	return client.Create(ctx, object, metav1.CreateOptions{FieldManager: typedManager})
 }
 
-// plan hands measure a plan to run, which must be empty. Plain Terraform ignores the
-// injected label, so that it is not slowed by a diff; hooktrail must hide it on every object.
-func (e *estate) plan(ctx context.Context, wrapped bool, measure func(*exec.Cmd) error) error {
-	line := []string{e.workspace.Program, "plan", "-detailed-exitcode", fmt.Sprint("-var=each=", e.each)}
-	if e.kind == "manifest" {
-		// Otherwise Terraform fills its ten slots from one alias, and waits for that provider's rate limit.
-		line = append(line, fmt.Sprint("-parallelism=", e.each*e.aliases))
+// saveRefresh applies a change to something else, as happens in any workspace. That stores what the refresh has noted.
+func (e *estate) saveRefresh(ctx context.Context) error {
+	if err := e.workspace.WriteFile("turn.auto.tfvars", fmt.Sprint("turn = ", e.each)); err != nil {
+		return err
 	}
-	var want string
-	if wrapped {
-		binary, err := e.Binary()
-		if err != nil {
-			return err
-		}
-		line, want = append([]string{binary, "run", "--"}, line...), fmt.Sprintf("on %d objects", e.each*e.aliases)
-	} else {
-		line = append(line, `-var=ignored=["cost-center"]`)
-	}
-	var output strings.Builder
-	cmd := e.workspace.Command(ctx, line[0], line[1:]...)
-	cmd.Stdout, cmd.Stderr = &output, &output
-	err := measure(cmd)
-	if err == nil && !strings.Contains(output.String(), want) {
-		err = fmt.Errorf("the output lacks %q", want)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w\n%s", cmd, err, output.String()[max(0, output.Len()-2000):])
-	}
-	return nil
+	return succeeded(e.workspace.Wrapped(ctx, "apply", "-auto-approve", fmt.Sprint("-var=each=", e.each)))
 }

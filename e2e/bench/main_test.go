@@ -17,11 +17,12 @@ func TestMain(m *testing.M) {
 // The comparisons that only read Go benchmarks are left out, since they would link two more test programs.
 func TestSmallRunMeasuresEachRow(t *testing.T) {
 	var rows []row
-	if err := run(t.Context(), []string{"writes", "load", "typed", "manifests", "aliases"}, small, func(r row) { rows = append(rows, r) }); err != nil {
+	names := []string{"writes", "load", "typed", "manifests", "one-provider", "applies", "first-plans", "package", "aliases"}
+	if err := run(t.Context(), names, small, func(r row) { rows = append(rows, r) }); err != nil {
 		t.Fatal(err)
 	}
-	if len(rows) != 14 {
-		t.Errorf("got %d rows, want 14: %v", len(rows), rows)
+	if len(rows) != 20 {
+		t.Errorf("got %d rows, want 20: %v", len(rows), rows)
 	}
 	counts := 0
 	for _, r := range rows {

@@ -1,94 +1,130 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"time"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
 )
 
-// providerRequests logs one line for each request that the provider makes.
-const providerRequests = `
-apiVersion: audit.k8s.io/v1
-kind: Policy
-omitStages: [RequestReceived]
-rules: [{level: Metadata, users: [deployer]}]
-`
-
 func compareTypedPlans(ctx context.Context, s sizes, report func(row)) error {
-	return comparePlans(ctx, "typed", 1, s.plans["typed"], report)
+	return comparePlans(ctx, layout{kind: "typed", aliases: 1}, s.plans["typed"], report)
 }
 
-// compareManifestPlans uses several aliases, since one provider reads five manifests a second.
+// compareManifestPlans uses several aliases, which lifts the limit of five reads a second for plain Terraform too.
 func compareManifestPlans(ctx context.Context, s sizes, report func(row)) error {
-	return comparePlans(ctx, "manifest", s.aliases, s.plans["manifest"], report)
+	return comparePlans(ctx, layout{kind: "manifest", aliases: s.aliases}, s.plans["manifest"], report)
 }
 
-func comparePlans(ctx context.Context, kind string, aliases int, plans []planSize, report func(row)) error {
-	return onTestbed(ctx, lab.Options{AuditPolicy: providerRequests}, func(t testbed) error {
-		e, err := t.newEstate(ctx, kind, aliases)
-		if err != nil {
-			return err
-		}
+func comparePlans(ctx context.Context, l layout, plans []planSize, report func(row)) error {
+	return onEstate(ctx, l, l.aliases, func(e *estate) error {
 		for _, size := range plans {
-			if err := e.racePlans(ctx, size, report); err != nil {
+			err := e.grow(ctx, size.resources)
+			if err == nil && l.kind == "typed" {
+				err = e.saveRefresh(ctx)
+			}
+			if err != nil {
 				return err
 			}
+			ours, plain, err := e.takeTurns(ctx, size.rounds, always(e.emptyPlan()), e.wrapped(), e.plain())
+			if err != nil {
+				return err
+			}
+			what := fmt.Sprintf("plan, %d %s, ", size.resources, e.kind)
+			report(ratio(what+"time, to plain", ours.seconds, plain.seconds, "s", size.limit))
+			report(ratio(what+"API calls, to plain", ours.requests, plain.requests, "calls", 1))
 		}
 		return nil
 	})
 }
 
-func (e *estate) racePlans(ctx context.Context, size planSize, report func(row)) error {
-	if err := e.grow(ctx, size.resources); err != nil {
-		return err
-	}
-	seconds, requests := map[bool][]float64{}, map[bool][]float64{}
-	for round := range size.rounds {
-		for _, wrapped := range []bool{round%2 == 0, round%2 != 0} {
-			err := e.plan(ctx, wrapped, func(cmd *exec.Cmd) error {
-				before, beforeErr := e.requestsSoFar()
-				start := time.Now()
-				err := cmd.Run()
-				seconds[wrapped] = append(seconds[wrapped], time.Since(start).Seconds())
-				after, afterErr := e.requestsSoFar()
-				requests[wrapped] = append(requests[wrapped], float64(after-before))
-				return errors.Join(beforeErr, err, afterErr)
-			})
-			if err != nil {
-				return err
-			}
-		}
-	}
-	what := fmt.Sprintf("plan, %d %s, ", size.resources, e.kind)
-	report(ratio(what+"time, to plain", median(seconds[true]), median(seconds[false]), "s", 1))
-	report(ratio(what+"API calls, to plain", median(requests[true]), median(requests[false]), "calls", 1))
-	return nil
-}
-
-func (t testbed) requestsSoFar() (int, error) {
-	log, err := os.ReadFile(t.AuditLog())
-	return bytes.Count(log, []byte("\n")), err
-}
-
-func compareAliases(ctx context.Context, s sizes, report func(row)) error {
-	return onTestbed(ctx, lab.Options{}, func(t testbed) error {
-		e, err := t.newEstate(ctx, "typed", s.aliases)
+// compareOneProvider plans manifests as most teams do, near the cluster and far from it.
+func compareOneProvider(ctx context.Context, s sizes, report func(row)) error {
+	return onEstate(ctx, layout{kind: "manifest", aliases: 1}, s.resources, func(e *estate) error {
+		distant, stop, err := e.distantKubeconfig(ctx)
 		if err != nil {
 			return err
 		}
-		if err := e.grow(ctx, s.plans["typed"][0].resources); err != nil {
+		defer stop()
+		for _, path := range []struct{ name, kubeconfig string }{{"one provider", e.Deployer.Kubeconfig}, {addedDelay.String() + " away", distant}} {
+			e.workspace = e.workspace.As(e.Deployer, "KUBE_CONFIG_PATH="+path.kubeconfig)
+			ours, plain, err := e.takeTurns(ctx, 1, always(e.emptyPlan()), e.wrapped(), e.plain())
+			if err != nil {
+				return err
+			}
+			report(ratio(fmt.Sprintf("plan, %d manifest, %s, to plain", s.resources, path.name), ours.seconds, plain.seconds, "s", 0.2))
+		}
+		return nil
+	})
+}
+
+func compareApplies(ctx context.Context, s sizes, report func(row)) error {
+	return onEstate(ctx, layout{kind: "typed", aliases: 1}, s.resources, func(e *estate) error {
+		wrapped, plain := e.wrapped(), e.plain()
+		wrapped.shows = fmt.Sprintf("%d changed", s.resources)
+		plain.shows = wrapped.shows
+		update := func(run int) []string { return []string{"apply", "-auto-approve", fmt.Sprint("-var=greeting=", run)} }
+		ours, baseline, err := e.takeTurns(ctx, s.rounds, update, wrapped, plain)
+		if err == nil {
+			r := ratio(fmt.Sprintf("apply, %d updates, to plain", s.resources), ours.seconds, baseline.seconds, "s", 1.5)
+			r.detail += fmt.Sprintf("; %.0f against %.0f requests", ours.requests, baseline.requests)
+			report(r)
+		}
+		return err
+	})
+}
+
+// compareFirstPlans starts where a new user does. Plain Terraform shows its diff there, and hooktrail must show none.
+func compareFirstPlans(ctx context.Context, s sizes, report func(row)) error {
+	return onEstate(ctx, layout{kind: "typed", aliases: 1, unrecorded: true}, s.resources, func(e *estate) error {
+		race := func(rounds int) (ours, plain cost, err error) {
+			wrapped := e.wrapped()
+			wrapped.args = []string{"-detailed-exitcode"}
+			return e.takeTurns(ctx, rounds, always([]string{"plan"}), wrapped, contender{workspace: e.workspace, shows: "to change"})
+		}
+		few, plain, err := race(s.rounds)
+		if err != nil {
 			return err
 		}
-		peak := map[bool]float64{}
-		for _, wrapped := range []bool{true, false} {
-			err := e.plan(ctx, wrapped, func(cmd *exec.Cmd) (err error) {
-				peak[wrapped], err = lab.PeakMemory(cmd)
+		report(ratio(fmt.Sprintf("first plan, %d unrecorded, to plain", s.resources), few.seconds, plain.seconds, "s", 3))
+		if err := e.grow(ctx, 10*s.resources); err != nil {
+			return err
+		}
+		many, plain, err := race(1)
+		if err == nil {
+			r := ratio(fmt.Sprintf("first plan, %d unrecorded to %d", 10*s.resources, s.resources), many.seconds, few.seconds, "s", 10*linearSlack)
+			r.detail += fmt.Sprintf("; plain takes %.2f s", plain.seconds)
+			report(r)
+		}
+		return err
+	})
+}
+
+func comparePackage(ctx context.Context, s sizes, report func(row)) error {
+	return onEstate(ctx, layout{kind: "typed", aliases: 1}, s.resources, func(e *estate) error {
+		state, err := e.state()
+		if err != nil {
+			return err
+		}
+		packaged, err := e.NewWorkspace(ctx, lab.WorkspaceOptions{Config: e.config(), Packaged: true, Files: map[string]string{"terraform.tfstate": string(state)}})
+		if err != nil {
+			return err
+		}
+		ours, prefixed, err := e.takeTurns(ctx, s.rounds, always(e.emptyPlan()), contender{workspace: packaged}, e.wrapped())
+		if err == nil {
+			report(ratio(fmt.Sprintf("plan, %d typed, the package to the prefix", s.resources), ours.seconds, prefixed.seconds, "s", 1.1))
+		}
+		return err
+	})
+}
+
+func compareAliases(ctx context.Context, s sizes, report func(row)) error {
+	return onEstate(ctx, layout{kind: "typed", aliases: s.aliases}, s.resources, func(e *estate) error {
+		var peaks [2]float64
+		for i, c := range []contender{e.wrapped(), e.plain()} {
+			err := e.run(ctx, c, e.emptyPlan(), func(cmd *exec.Cmd) (err error) {
+				peaks[i], err = lab.PeakMemory(cmd)
 				return err
 			})
 			if err != nil {
@@ -96,8 +132,8 @@ func compareAliases(ctx context.Context, s sizes, report func(row)) error {
 			}
 		}
 		report(row{
-			what: fmt.Sprintf("plan, %d aliases, memory above plain", s.aliases), value: peak[true] - peak[false], limit: 100, unit: "MB",
-			detail: fmt.Sprintf("%.0f against %.0f MB", peak[true], peak[false]),
+			what: fmt.Sprintf("plan, %d aliases, memory above plain", s.aliases), value: peaks[0] - peaks[1], limit: 100, unit: "MB",
+			detail: fmt.Sprintf("%.0f against %.0f MB", peaks[0], peaks[1]),
 		})
 		return nil
 	})

@@ -1,4 +1,4 @@
-// Command demo shows a false Terraform diff and its cure on a throwaway cluster. It checks each thing that it
+// Command demo shows a false Terraform diff, its cure, and an injector's upgrade on a throwaway cluster. It checks each thing that it
 // claims, and fails if one does not hold.
 package main
 
@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -37,23 +38,21 @@ func run(ctx context.Context, out io.Writer) (err error) {
 	if _, err := lab.Tool(string(cli)); err != nil {
 		cli = lab.OpenTofu
 	}
-	fmt.Fprintln(out, "Starting etcd, kube-apiserver, the recorder, and a webhook that injects a label and a sidecar.")
+	fmt.Fprintln(out, "Starting etcd, kube-apiserver, and a webhook that injects a label and a sidecar.")
 	cluster, err := lab.Start(ctx, lab.Options{})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, cluster.Stop()) }()
-	if _, err := cluster.StartRecorder(ctx); err != nil {
-		return err
-	}
-	if err := cluster.AddWebhook(ctx, lab.Webhook{Name: "platform", Resources: []string{"deployments"}, Edit: inject}); err != nil {
+	platform := &injector{}
+	if err := cluster.AddWebhook(ctx, lab.Webhook{Name: "platform", Resources: []string{"deployments"}, Edit: platform.inject}); err != nil {
 		return err
 	}
 	workspace, err := cluster.NewWorkspace(ctx, lab.WorkspaceOptions{Name: "demo", Config: configuration, CLI: cli})
 	if err != nil {
 		return err
 	}
-	stage := stage{cluster: cluster, workspace: workspace, cli: string(cli), out: out}
+	stage := stage{cluster: cluster, workspace: workspace, injector: platform, cli: string(cli), out: out}
 	for _, scene := range script(string(cli)) {
 		if err := stage.play(ctx, scene); err != nil {
 			return err
@@ -63,7 +62,12 @@ func run(ctx context.Context, out io.Writer) (err error) {
 	return nil
 }
 
-func inject(object *unstructured.Unstructured, _ *admissionv1.AdmissionRequest) error {
+const oldProxy, newProxy = "envoy:1.36", "envoy:1.37"
+
+// injector adds a label, and a sidecar unless there is one.
+type injector struct{ isUpgraded atomic.Bool }
+
+func (i *injector) inject(object *unstructured.Unstructured, _ *admissionv1.AdmissionRequest) error {
 	if err := unstructured.SetNestedField(object.Object, "42", "metadata", "labels", "cost-center"); err != nil {
 		return err
 	}
@@ -77,5 +81,9 @@ func inject(object *unstructured.Unstructured, _ *admissionv1.AdmissionRequest) 
 			return nil
 		}
 	}
-	return unstructured.SetNestedSlice(object.Object, append(containers, map[string]any{"name": "proxy", "image": "envoy:1.36"}), path...)
+	image := oldProxy
+	if i.isUpgraded.Load() {
+		image = newProxy
+	}
+	return unstructured.SetNestedSlice(object.Object, append(containers, map[string]any{"name": "proxy", "image": image}), path...)
 }

@@ -1,3 +1,5 @@
+variable "image" { default = "nginx:1.29" }
+
 resource "kubernetes_deployment_v1" "shop" {
   metadata {
     name      = "shop"
@@ -16,7 +18,7 @@ resource "kubernetes_deployment_v1" "shop" {
       spec {
         container {
           name  = "shop"
-          image = "nginx:1.29"
+          image = var.image
         }
       }
     }

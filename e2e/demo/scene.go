@@ -12,6 +12,8 @@ import (
 
 // A scene is a claim, the command that backs it, and what the command must come to.
 type scene struct {
+	// before, if set, changes the cluster first.
+	before       func(context.Context, stage) error
 	claim        string
 	command      []string
 	status       int
@@ -38,11 +40,17 @@ func (s scene) check(result lab.Result) error {
 type stage struct {
 	cluster   *lab.Cluster
 	workspace *lab.Workspace
+	injector  *injector
 	cli       string
 	out       io.Writer
 }
 
 func (s stage) play(ctx context.Context, scene scene) error {
+	if scene.before != nil {
+		if err := scene.before(ctx, s); err != nil {
+			return err
+		}
+	}
 	fmt.Fprintf(s.out, "\n# %s\n$ %s\n", scene.claim, shellWords(scene.command))
 	result, err := s.run(ctx, scene.command)
 	if err != nil {
@@ -81,14 +89,14 @@ var verdicts = []*regexp.Regexp{
 	regexp.MustCompile(`(?ms)^  # \S+ will be .*^Plan: [^\n]*`),
 }
 
-// gist shortens Terraform's output, and gives each entry of a record its own line.
+// gist shortens Terraform's output.
 func gist(output string) string {
 	for _, verdict := range verdicts {
 		if found := verdict.FindString(output); found != "" {
 			return found
 		}
 	}
-	return strings.ReplaceAll(strings.TrimRight(output, "\n"), `{"path":`, "\n  "+`{"path":`)
+	return strings.TrimRight(output, "\n")
 }
 
 func shellWords(command []string) string {

@@ -1,12 +1,12 @@
 package main
 
-const recordPath = `jsonpath={.metadata.annotations.hooktrail\.admission\.kubernetes\.io/record}`
+import "context"
 
 // script is the demo. cli is "terraform" or "tofu".
 func script(cli string) []scene {
 	return []scene{
 		{
-			claim:   "Terraform creates a Deployment with one container, and the webhook changes it on the way in.",
+			claim:   "Day zero: plain Terraform creates a Deployment with one container, and the webhook changes it on the way in.",
 			command: []string{cli, "apply", "-auto-approve"},
 			shows:   []string{"1 added"},
 		},
@@ -17,14 +17,38 @@ func script(cli string) []scene {
 			shows:   []string{`"cost-center"`, `"proxy"`},
 		},
 		{
-			claim:   "The recorder has noted on the object what was injected.",
-			command: []string{"kubectl", "get", "deployment/shop", "-o", recordPath},
+			claim:   "Under hooktrail the same configuration, state and provider give a clean plan. Nothing is installed, and nothing is written.",
+			command: []string{"hooktrail", "run", "--", cli, "plan", "-detailed-exitcode"},
+			shows:   []string{"No changes."},
+		},
+		{
+			before:  installRecorder,
+			claim:   "The optional recorder is installed. The next update keeps the injections, and leaves a record of them.",
+			command: []string{"hooktrail", "run", "--", cli, "apply", "-auto-approve", "-var=image=nginx:1.30"},
+			shows:   []string{"1 changed"},
+		},
+		{
+			claim:   "audit lists every injection in the cluster, and flags the risky ones.",
+			command: []string{"hooktrail", "audit", "-A"},
 			shows:   []string{"cost-center", "proxy"},
 		},
 		{
-			claim:   "Under hooktrail the same configuration, state and provider give a clean plan.",
-			command: []string{"hooktrail", "run", "--", cli, "plan", "-detailed-exitcode"},
-			shows:   []string{"No changes."},
+			before:  upgradeInjector,
+			claim:   "The platform team upgrades the injector. Who still runs the old proxy?",
+			command: []string{"hooktrail", "audit", "-A", "--stale"},
+			status:  2,
+			shows:   []string{"proxy", "made differently: image"},
+			hides:   []string{"cost-center"},
+		},
+		{
+			claim:   "--readmit brings it up to date, with no change to the configuration.",
+			command: []string{"hooktrail", "run", "--readmit", "--", cli, "apply", "-auto-approve", "-var=image=nginx:1.30"},
+			shows:   []string{"1 changed"},
+		},
+		{
+			claim:   "The new proxy has landed.",
+			command: []string{"kubectl", "get", "deployment/shop", "-o", "jsonpath={.spec.template.spec.containers[*].image}"},
+			shows:   []string{"nginx:1.30 " + newProxy},
 		},
 		{
 			claim:   "Now somebody edits the Deployment by hand.",
@@ -33,7 +57,7 @@ func script(cli string) []scene {
 		},
 		{
 			claim:   "That is real drift, so it shows. The injected fields stay hidden.",
-			command: []string{"hooktrail", "run", "--", cli, "plan", "-detailed-exitcode"},
+			command: []string{"hooktrail", "run", "--", cli, "plan", "-detailed-exitcode", "-var=image=nginx:1.30"},
 			status:  2,
 			shows:   []string{`"debug"`},
 			hides:   []string{"cost-center", "proxy"},
@@ -43,11 +67,15 @@ func script(cli string) []scene {
 			command: []string{"hooktrail", "explain", "deployment/shop"},
 			shows:   []string{"cost-center", "added by"},
 		},
-		{
-			claim:   "audit lists every injection in the cluster, and flags the risky ones. The hand edit is not among them.",
-			command: []string{"hooktrail", "audit", "-A"},
-			shows:   []string{"cost-center", "proxy"},
-			hides:   []string{"debug"},
-		},
 	}
+}
+
+func installRecorder(ctx context.Context, s stage) error {
+	_, err := s.cluster.StartRecorder(ctx)
+	return err
+}
+
+func upgradeInjector(_ context.Context, s stage) error {
+	s.injector.isUpgraded.Store(true)
+	return nil
 }

@@ -30,7 +30,7 @@ controllers:
 `
 
 func TestMain(m *testing.M) {
-	os.Exit(lab.Main(m, lab.Options{MutatingAdmissionPolicy: true}, func(ctx context.Context, c *lab.Cluster) error {
+	os.Exit(lab.Main(m, lab.Options{MutatingAdmissionPolicy: true, AuditPolicy: refreshAuditPolicy}, func(ctx context.Context, c *lab.Cluster) error {
 		cluster = c
 		file := filepath.Join(c.Dir, "policy.yaml")
 		if err := os.WriteFile(file, []byte(policy), 0o600); err != nil {

@@ -26,7 +26,7 @@ func TestScriptsAndMakeAreFiltered(t *testing.T) {
 	shows(t, run(succeeds, "--explain", "--", "make", "plan"), "^hooktrail: ConfigMap [^\n]*injected: added by a webhook\n"+hid)
 	// A wrapper that knows Terraform by its path, and takes Terraform's arguments.
 	must(t, s.WriteFile("tf", "#!/bin/sh\nexec "+s.Program+` "$@"`))
-	must(t, os.Chmod(filepath.Join(s.Dir, "tf"), 0o700)) //nolint:gosec // It is a script.
+	must(t, os.Chmod(filepath.Join(s.Dir, "tf"), 0o700))
 	shows(t, run(succeeds, "--", "./tf", "plan", "-detailed-exitcode"), "^"+hid)
 	shows(t, run(hasChanges, "--", "sh", "-c", s.Program+" plan -detailed-exitcode"), "^hooktrail: nothing was filtered")
 	run(7, "--", "sh", "-c", "exit 7")

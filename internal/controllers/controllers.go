@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// PolicyHolder is the MutatingWebhookConfiguration on which the recorder publishes its policy, in PolicyAnnotation.
-	PolicyHolder     = "zzzz-hooktrail-record"
+	// PolicyHolder is the MutatingWebhookConfiguration on which the recorder publishes its policy.
+	PolicyHolder = "zzzz-hooktrail-record"
+	// PolicyAnnotation holds that policy, as JSON.
 	PolicyAnnotation = "hooktrail.admission.kubernetes.io/policy"
 
 	// AdmissionGroup is the API group for which no webhook is called.

@@ -54,6 +54,11 @@ func (m Memory) hasSeenLastWrite(live map[string]any) bool {
 	return m.Written != "" && m.Written == delta.At(live, uidPath)
 }
 
+// IsRecreated reports whether the object is known to be another than the one that the resource wrote.
+func (r Resource) IsRecreated(live map[string]any) bool {
+	return r.Memory.Written != "" && !r.Memory.hasSeenLastWrite(live)
+}
+
 // Remember returns the memory after a creation.
 func (r Resource) Remember(sent, result map[string]any) Memory { return r.remember(sent, result, nil) }
 

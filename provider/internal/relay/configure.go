@@ -22,6 +22,8 @@ type configuration struct {
 	lines    map[settings.Half]*line.Line
 	// noLine says why a half has none.
 	noLine error
+	// fingerprint is that of [Provider].
+	fingerprint string
 }
 
 func (c *configuration) environment() environment {

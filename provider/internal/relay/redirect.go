@@ -47,7 +47,7 @@ func (p *pool) redirect(ctx context.Context, request wire.Message) *configuratio
 		endpoint.Close()
 		return direct(errUnreadable)
 	}
-	return &configuration{original: request, sent: sent, endpoint: endpoint, lines: lines}
+	return &configuration{original: request, sent: sent, endpoint: endpoint, lines: lines, fingerprint: p.fingerprintOf(given.Block, schemas)}
 }
 
 // newLines returns one line for both halves of the provider, or one each if they connect differently.

@@ -29,6 +29,9 @@ type Provider interface {
 	// or an error that says in one clause why there is none. It stays the same for an instance.
 	// Only where kubernetes_manifest connects differently from the other types is its line another.
 	Line() (*line.Line, error)
+	// Fingerprint changes with all that decides how the provider shows an object: its release, hooktrail's, and
+	// the lists of ignored keys. It depends on no credential, and is empty if the release is not known.
+	Fingerprint() string
 }
 
 // Interceptor answers [wire.Read], [wire.Plan], [wire.Apply], [wire.ReadDataSource] and the validation of a resource.
@@ -165,6 +168,8 @@ func (b boundProvider) Call(ctx context.Context, method string, request wire.Mes
 func (b boundProvider) Schemas() (wire.Schemas, error) { return b.pool.schemas() }
 
 func (b boundProvider) Line() (*line.Line, error) { return b.pool.line(b.instance, b.typeName) }
+
+func (b boundProvider) Fingerprint() string { return b.pool.fingerprint(b.instance) }
 
 type instanceKey struct{}
 

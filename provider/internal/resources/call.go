@@ -116,9 +116,16 @@ func (c *call) update(r reconcile.Resource, n note) reconcile.Update {
 	return reconcile.Update{Resource: r, NoDryRuns: mode.NoDryRuns, Readmit: mode.Readmit, AsPlanned: c.filter.options.SavedPlan.isPlain()}
 }
 
-// evidence gathers what explains the object, and on a refresh says what is wrong with its record.
+// evidence gathers what explains the object.
 func (c *call) evidence(r reconcile.Resource, live map[string]any) reconcile.Evidence {
-	evidence, subject := r.Evidence(live), record.SubjectOf(live).String()
+	evidence := r.Evidence(live)
+	c.warnOfRecord(evidence, r, live)
+	return evidence
+}
+
+// warnOfRecord says on a refresh what is wrong with the object's record.
+func (c *call) warnOfRecord(evidence reconcile.Evidence, r reconcile.Resource, live map[string]any) {
+	subject := record.SubjectOf(live).String()
 	if c.method == wire.Read && evidence.Unreadable != nil {
 		c.warn("hooktrail hides nothing by the record of "+subject,
 			fmt.Sprintf("Its annotation %s cannot be read: %v.", record.Annotation, evidence.Unreadable))
@@ -127,7 +134,6 @@ func (c *call) evidence(r reconcile.Resource, live map[string]any) reconcile.Evi
 		c.warn("The record of "+subject+" is incomplete",
 			fmt.Sprintf("The object has no room for %d of its entries, so those injected fields may show as differences.", evidence.Omitted))
 	}
-	return evidence
 }
 
 // refresh is what a read leaves for the plan that follows it, which would otherwise read again.

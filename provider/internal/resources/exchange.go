@@ -103,6 +103,16 @@ func (x *exchange) plansNoChange() bool {
 	return bytes.Equal(x.response.Get(wire.PlanPlannedState), x.request.Get(wire.PlanPriorState))
 }
 
+// keepPriorState answers a refresh as a provider would that found no change.
+func (x *exchange) keepPriorState() {
+	x.answered, x.response = true, wire.Message{}
+	for _, echo := range [][2]wire.Field{{wire.ReadCurrentState, wire.ReadNewState}, {wire.ReadPrivate, wire.ReadNewPrivate}, {wire.ReadIdentity, wire.ReadNewIdentity}} {
+		if value := x.request.Get(echo[0]); value != nil {
+			x.response = x.response.Append(echo[1], value)
+		}
+	}
+}
+
 // refuse fails an update without forwarding it. Sent blindly, it could destroy
 // injections or patch the wrong element. With no new state, Terraform keeps the prior one.
 func (x *exchange) refuse(cause error) {

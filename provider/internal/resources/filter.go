@@ -27,6 +27,8 @@ type Options struct {
 	InPackage bool
 	// Explain lists the hidden fields in warnings.
 	Explain bool
+	// FullRefresh has the provider read each object, also one that is known not to have changed.
+	FullRefresh bool
 }
 
 // Mode says how much admission is asked.
@@ -49,6 +51,8 @@ type Filter struct {
 	validations validations
 	managers    partManagers
 	lookups     lookups
+	// samples holds a *sample for each line and kind.
+	samples sync.Map
 	// said holds what has been warned of. Terraform plans each change a second time as it applies it.
 	said sync.Map
 }

@@ -60,3 +60,5 @@ func TestAPanicRefusesAnUpdateAndNothingElse(t *testing.T) {
 		}
 	}
 }
+
+func (*countingProvider) Fingerprint() string { return "" }

@@ -2,6 +2,7 @@ package resources
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/summary"
@@ -22,11 +23,11 @@ func (c *call) found(subject record.Subject, findings summary.Resource) {
 	if !c.filter.options.Explain || len(hidden) == 0 {
 		return
 	}
-	detail := ""
+	var detail strings.Builder
 	for _, h := range hidden {
-		detail += "\n  " + h.String()
+		detail.WriteString("\n  " + h.String())
 	}
-	c.warn("hooktrail hides injections in "+subject.String(), "HOOKTRAIL_EXPLAIN asks for this list:\n"+detail)
+	c.warn("hooktrail hides injections in "+subject.String(), "HOOKTRAIL_EXPLAIN asks for this list:\n"+detail.String())
 }
 
 // hid notes what was kept out of Terraform's sight.

@@ -75,6 +75,13 @@ func (h manifestHandler) read(c *call) error {
 	if o == nil {
 		return ignoringNotServed(err)
 	}
+	s, release := c.sampleFor(o)
+	defer release()
+	if s.isTaken() {
+		if err := h.readUnchanged(c, o, resource, prior, s); err != nil || c.answered {
+			return err
+		}
+	}
 	live, err := c.forwardWatching(o, c.request)
 	if err != nil || live == nil || c.errors() != "" {
 		return err
@@ -82,6 +89,9 @@ func (h manifestHandler) read(c *call) error {
 	state, err := c.state()
 	if err != nil || state.IsNull() {
 		return err
+	}
+	if !s.isTaken() {
+		s.take(c, state)
 	}
 	c.leaveRefresh(o, refresh{live: live})
 	evidence := c.evidence(resource, live)

@@ -22,6 +22,8 @@ type note struct {
 	Mode
 	// ReadOnly is true if the user of the last refresh could send no dry run, so that the plan shows what one would explain.
 	ReadOnly bool `json:"readOnly,omitempty"`
+	// LastRefresh is set only by a typed resource.
+	LastRefresh *lastRefresh `json:"lastRefresh,omitempty"`
 	// Manager is the field manager that a part uses in place of the shared one.
 	Manager string `json:"manager,omitempty"`
 	// Rewrites holds a digest of what admission made of each key of a part, by attribute and key.

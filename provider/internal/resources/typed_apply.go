@@ -58,7 +58,8 @@ func (h typedHandler) apply(c *call) error {
 		return err
 	case w.live != nil:
 		resource.Memory, resource.MayBeUnapplied = w.memory, false
-		return h.hide(c, note{}, c.evidence(resource, w.live), record.SubjectOf(w.live), planned, cty.UnknownAsNull(planned), config)
+		_, err = h.hide(c, note{}, c.evidence(resource, w.live), record.SubjectOf(w.live), planned, cty.UnknownAsNull(planned), config)
+		return err
 	case c.errors() != "" && !prior.IsNull():
 		// The provider returns the planned values, and Terraform would take them for applied.
 		c.response = c.response.With(wire.ApplyNewState, c.request.Get(wire.ApplyPriorState))

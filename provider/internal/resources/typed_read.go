@@ -41,26 +41,36 @@ func (h typedHandler) read(c *call) error {
 	if o == nil {
 		return err
 	}
+	if !c.filter.options.FullRefresh {
+		if err := h.readUnchanged(c, o, resource, prior); err != nil || c.answered {
+			return err
+		}
+	}
 	live, err := c.forwardWatching(o, c.request)
 	if err != nil || live == nil || c.errors() != "" {
 		return err
 	}
 	c.leaveRefresh(o, refresh{live, func() map[string]any { return h.Object(prior) }})
-	return h.hide(c, c.refreshed(n, o), c.evidence(resource, live), record.SubjectOf(live), prior, prior)
+	hidden, err := h.hide(c, c.refreshed(n, o), c.evidence(resource, live), record.SubjectOf(live), prior, prior)
+	if err != nil {
+		return err
+	}
+	return c.noteRefresh(live, hidden)
 }
 
 // hide takes what the evidence explains out of the state that the provider has returned,
 // and keeps the note. An injection that intent has too stays, be it Terraform's or left by
 // a plain run: only a plan can tell. So does one that a plan left for the cluster to compute.
-func (h typedHandler) hide(c *call, n note, evidence reconcile.Evidence, subject record.Subject, intent cty.Value, references ...cty.Value) error {
+func (h typedHandler) hide(c *call, n note, evidence reconcile.Evidence, subject record.Subject, intent cty.Value, references ...cty.Value,
+) (hidden []record.Finding, err error) {
 	n.Memory = evidence.Memory
 	n.setEntries(subject, evidence.Entries)
 	if err := c.keepNote(n); err != nil || len(evidence.Entries) == 0 {
-		return err
+		return nil, err
 	}
 	state, err := c.state()
 	if err != nil || state.IsNull() {
-		return err
+		return nil, err
 	}
 	options := overlay.Options{View: h.Sees, Intent: h.Object(intent)}
 	for _, reference := range references {
@@ -68,8 +78,8 @@ func (h typedHandler) hide(c *call, n note, evidence reconcile.Evidence, subject
 	}
 	lifted := reconcile.Hide(evidence.Entries, h.Object(state), options)
 	if len(lifted.Hidden) == 0 {
-		return nil
+		return nil, nil
 	}
 	c.hid(subject, lifted.Hidden, evidence.BasisOf)
-	return c.setState(h.State(lifted.Visible, state, references...))
+	return lifted.Hidden, c.setState(h.State(lifted.Visible, state, references...))
 }

@@ -45,6 +45,7 @@ const (
 	ReadNewState    Field = 1
 	ReadDiagnostics Field = 2
 	ReadNewPrivate  Field = 3
+	ReadNewIdentity Field = 5
 )
 
 // Fields of PlanResourceChange's request and response.
