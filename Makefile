@@ -51,22 +51,21 @@ demo: tools build ## Show a false diff and its cure on a throwaway cluster
 test: test-unit test-race test-e2e ## Run the unit and end-to-end tests
 
 .PHONY: test-unit
-test-unit: tools build ## Run the tests outside e2e/
-	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) $$(go list ./... | grep -v /e2e/)
-	for module in $(filter-out .,$(MODULES)); do (cd $$module && $(GO_TEST) ./...) || exit; done
+test-unit: ## Run the tests that need no cluster
+	$(GO_TEST) $$(go list ./... | grep -v /e2e/)
 
 # The race detector needs a C compiler, and a second build of every dependency. The API types are the largest, and have
 # no concurrency, so they get neither instrumentation nor optimisation.
 .PHONY: test-race
-test-race: ## Run the relay's concurrent packages under the race detector
-	CGO_ENABLED=1 $(GO_TEST) -race -gcflags='k8s.io/api/...=-race=false -N -l' ./provider/internal/relay ./provider/internal/line
+test-race: ## Run the concurrent packages under the race detector
+	CGO_ENABLED=1 $(GO_TEST) -race -gcflags='k8s.io/api/...=-race=false -N -l' ./webhook $(addprefix ./provider/internal/,relay line resources summary)
 
 # Packages take turns, since two clusters starve each other on a small machine. -p 1 would also compile one package
 # at a time, so go list compiles them first.
 .PHONY: test-e2e
-test-e2e: tools build ## Run the tests in e2e/
+test-e2e: tools build ## Run the tests that need a cluster
 	@go list -deps -export -test ./e2e/... >/dev/null
-	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -p 1 -count 1 -timeout 40m ./e2e/...
+	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -tags cluster -p 1 -count 1 -timeout 40m ./provider/internal/typed ./e2e/...
 
 .PHONY: test-all-scenarios
 test-all-scenarios: tools build ## Play every scenario with both programs and both providers
@@ -77,7 +76,7 @@ test-all-scenarios: tools build ## Play every scenario with both programs and bo
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint: lint-tools ## Run go vet, golangci-lint and actionlint
 	for module in $(MODULES); do \
-		(cd $$module && go vet ./... && golangci-lint run --config '$(CURDIR)/.golangci.yml' ./...) || exit; \
+		(cd $$module && go vet -tags cluster ./... && golangci-lint run --config '$(CURDIR)/.golangci.yml' ./...) || exit; \
 	done
 	actionlint .github/workflows/*.yml
 

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/go-logr/logr/funcr"
+
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // faultyHook runs a fault in place of a hook's logic.
@@ -47,16 +49,16 @@ func TestAFailureAllowsTheWriteButNoSubmittedRecord(t *testing.T) {
 					c.prepare(e)
 				}
 			}
-			want(t, "a client's snapshot", stored.after(t, r.snapshot).selfLink(t), "")
+			assert.Equal(t, "a client's snapshot", stored.after(t, r.snapshot).selfLink(t), "")
 			passed, response := stored.through(t, r.record)
-			want(t, "the stored record", passed.entries(t), rewriteEntry)
-			want(t, "warnings", len(response.Warnings), 1)
-			want(t, "a submitted record", stored.withRecord(t, "forged").after(t, r.record).entries(t), "")
+			assert.Equal(t, "the stored record", passed.entries(t), rewriteEntry)
+			assert.Equal(t, "warnings", len(response.Warnings), 1)
+			assert.Equal(t, "a submitted record", stored.withRecord(t, "forged").after(t, r.record).entries(t), "")
 			stored.resource = "secrets"
-			want(t, "a Secret's record", stored.after(t, r.record).entries(t), "")
-			want(t, "counted", r.calls(t, recordName, c.outcome), 3)
-			want(t, "logged", strings.Count(log.String(), "unrecorded"), 4)
-			want(t, "a value in the log", strings.Contains(log.String(), secret), false)
+			assert.Equal(t, "a Secret's record", stored.after(t, r.record).entries(t), "")
+			assert.Equal(t, "counted", r.calls(t, recordName, c.outcome), 3)
+			assert.Equal(t, "logged", strings.Count(log.String(), "unrecorded"), 4)
+			assert.Equal(t, "a value in the log", strings.Contains(log.String(), secret), false)
 		})
 	}
 }
@@ -72,9 +74,9 @@ func TestABusyRecorderFallsBackBeforeTheTimeout(t *testing.T) {
 				r := newReplica(t, testKey)
 				occupy(t, r.record)
 				start := time.Now()
-				want(t, "a submitted record", terraformWrite(configMap("")).withRecord(t, "forged").after(t, r.record).entries(t), "")
-				want(t, "time taken of 30s", time.Since(start), 20*time.Second)
-				want(t, "counted", r.calls(t, recordName, outcomeOverloaded), 1)
+				assert.Equal(t, "a submitted record", terraformWrite(configMap("")).withRecord(t, "forged").after(t, r.record).entries(t), "")
+				assert.Equal(t, "time taken of 30s", time.Since(start), 20*time.Second)
+				assert.Equal(t, "counted", r.calls(t, recordName, outcomeOverloaded), 1)
 			})
 		})
 	}
@@ -84,12 +86,12 @@ func TestMalformedReviews(t *testing.T) {
 	r := newReplica(t, testKey)
 	for _, e := range r.endpoints {
 		for _, body := range []string{"", "junk", "{}", `{"request":{"object":{"metadata":{}}}}`} {
-			want(t, "status for "+body, post(e, []byte(body)).Code, http.StatusBadRequest)
+			assert.Equal(t, "status for "+body, post(e, []byte(body)).Code, http.StatusBadRequest)
 		}
 		for _, object := range []string{`null`, `{"kind":"ConfigMap"}`, `{"metadata":[]}`} {
-			want(t, "object", terraformWrite(object).after(t, e).object, object)
+			assert.Equal(t, "object", terraformWrite(object).after(t, e).object, object)
 		}
-		want(t, "counted", r.calls(t, e.name, outcomeMalformed), 7)
+		assert.Equal(t, "counted", r.calls(t, e.name, outcomeMalformed), 7)
 	}
 }
 
@@ -99,6 +101,6 @@ func TestAnOversizedBodyIsRefusedUnread(t *testing.T) {
 	request.ContentLength = maxSkim + 1
 	reply := httptest.NewRecorder()
 	newReplica(t, testKey).record.ServeHTTP(reply, request)
-	want(t, "status", reply.Code, http.StatusRequestEntityTooLarge)
-	want(t, "bytes unread", int64(body.Len()), body.Size())
+	assert.Equal(t, "status", reply.Code, http.StatusRequestEntityTooLarge)
+	assert.Equal(t, "bytes unread", int64(body.Len()), body.Size())
 }

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/client-go/rest"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/recorder"
 )
 
@@ -95,7 +96,7 @@ func TestLoadPolicy(t *testing.T) {
 
 func TestLocalNeedsAnAPIServerOnThisMachine(t *testing.T) {
 	for _, host := range []string{"https://127.0.0.1:6443", "https://[::1]:6443", "localhost:8080"} {
-		want(t, host, requireLoopback(&rest.Config{Host: host}), nil)
+		assert.Equal(t, host, requireLoopback(&rest.Config{Host: host}), nil)
 	}
 	wantError(t, requireLoopback(&rest.Config{Host: "https://cluster.invalid"}), "not on this machine")
 }

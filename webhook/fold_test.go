@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -32,8 +33,8 @@ func TestALargeObjectIsFoldedAndStillRecorded(t *testing.T) {
 		w.object = strings.Replace(w.object, `"served":true`, `"served":false`, 1)
 		return blind(t)(w.merged(t, rewrite))
 	})
-	want(t, "entries", admitted.entries(t), "added metadata.finalizers[=f] observed, "+rewriteEntry+", changed spec.versions[name=v1].served observed")
-	want(t, "finalizers", admitted.finalizers(t), "[f]")
+	assert.Equal(t, "entries", admitted.entries(t), "added metadata.finalizers[=f] observed, "+rewriteEntry+", changed spec.versions[name=v1].served observed")
+	assert.Equal(t, "finalizers", admitted.finalizers(t), "[f]")
 }
 
 func TestAChangeInAFoldIsRecordedOnlyIfItIsKnownToBeAdmissions(t *testing.T) {
@@ -41,9 +42,9 @@ func TestAChangeInAFoldIsRecordedOnlyIfItIsKnownToBeAdmissions(t *testing.T) {
 	stored := terraformWrite(configMap("")).merged(t, `{"data":{`+noise(4000)+`}}`).next(t).byPerson()
 	webhook := func(w write) write { return w.merged(t, rewrite) }
 	admitted, _ := r.admit(t, stored, webhook)
-	want(t, "where the writer changed nothing", admitted.entries(t), rewriteEntry)
+	assert.Equal(t, "where the writer changed nothing", admitted.entries(t), rewriteEntry)
 	admitted, _ = r.admit(t, stored.merged(t, `{"data":{"mine":"1"}}`), webhook)
-	want(t, "beside the writer's own change", admitted.entries(t), "")
+	assert.Equal(t, "beside the writer's own change", admitted.entries(t), "")
 }
 
 func TestAReviewStaysWithinALimitThatItMet(t *testing.T) {
@@ -64,7 +65,7 @@ func TestAReviewStaysWithinALimitThatItMet(t *testing.T) {
 	}
 	marked := terraformWrite(configMap("")).marked(t, record.MarkRelay).merged(t, `{"data":{"pad":""}}`)
 	marked = marked.merged(t, `{"data":{"pad":"`+strings.Repeat("x", 1<<20-len(marked.review()))+`"}}`)
-	want(t, "a mark without a snapshot", marked.after(t, r.snapshot).selfLink(t), string(record.MarkRelay))
+	assert.Equal(t, "a mark without a snapshot", marked.after(t, r.snapshot).selfLink(t), string(record.MarkRelay))
 }
 
 func anyTree(depth int) *rapid.Generator[any] {

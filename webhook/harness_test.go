@@ -198,10 +198,3 @@ func valueOf(t testing.TB, counter interface{ Write(*dto.Metric) error }) int {
 func (r replica) calls(t testing.TB, hook string, result outcome) int {
 	return valueOf(t, r.metrics.requests.WithLabelValues(hook, string(result)))
 }
-
-func want[T comparable](t testing.TB, what string, got, wanted T) {
-	t.Helper()
-	if got != wanted {
-		t.Errorf("%s: got %.300v, want %.300v", what, fmt.Sprint(got), fmt.Sprint(wanted))
-	}
-}

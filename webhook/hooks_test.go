@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -34,15 +35,15 @@ func TestReplicasNeedAKeyInCommon(t *testing.T) {
 	} {
 		second := newReplica(t, c.keys...)
 		w := terraformWrite(configMap("")).after(t, first.snapshot).merged(t, rewrite).after(t, second.record)
-		want(t, name, w.entries(t), c.entries)
-		want(t, name+", lost", valueOf(t, second.metrics.lostSnapshots.WithLabelValues("unreadable")), c.lost)
+		assert.Equal(t, name, w.entries(t), c.entries)
+		assert.Equal(t, name+", lost", valueOf(t, second.metrics.lostSnapshots.WithLabelValues("unreadable")), c.lost)
 	}
 }
 
 func TestASnapshotOpensOnlyForItsOwnWrite(t *testing.T) {
 	r := newReplica(t, testKey)
 	encrypted := terraformWrite(configMap("")).next(t).after(t, r.snapshot).merged(t, rewrite)
-	want(t, "its own write", encrypted.after(t, r.record).entries(t), rewriteEntry)
+	assert.Equal(t, "its own write", encrypted.after(t, r.record).entries(t), rewriteEntry)
 	for name, change := range map[string]func(*write){
 		"resource":    func(w *write) { w.resource = "others" },
 		"subresource": func(w *write) { w.subresource = "status" },
@@ -74,9 +75,9 @@ func TestSnapshotsExpireButTolerateSkew(t *testing.T) {
 	}
 	for later, wanted := range map[time.Duration]error{time.Minute: nil, -time.Minute: nil, 3 * time.Minute: errExpired, -3 * time.Minute: errExpired} {
 		o, _, err := open([][]byte{testKey}, nil, snapshotPrefix+sealed, at.Add(later))
-		want(t, later.String(), err, wanted)
+		assert.Equal(t, later.String(), err, wanted)
 		if err == nil {
-			want[any](t, "a large integer", o.Snapshot.fields["n"], int64(1<<53+1))
+			assert.Equal[any](t, "a large integer", o.Snapshot.fields["n"], int64(1<<53+1))
 		}
 	}
 }
@@ -85,18 +86,18 @@ func TestTheSnapshotStaysOnlyWhileTheRecordChanges(t *testing.T) {
 	r := newReplica(t, testKey)
 	create := terraformWrite(configMap(""))
 	firstRound, response := create.after(t, r.snapshot).merged(t, rewrite).through(t, r.record)
-	want(t, "first audit annotation", response.AuditAnnotations[auditKey], "changed data.a")
+	assert.Equal(t, "first audit annotation", response.AuditAnnotations[auditKey], "changed data.a")
 	secondRound, response := firstRound.merged(t, `{"data":{"b":"late"}}`).through(t, r.record)
-	want(t, "second round", secondRound.entries(t), rewriteEntry+", added data.b observed")
-	want(t, "second audit annotation", response.AuditAnnotations[auditKeySecondRound], "changed data.a; added data.b")
+	assert.Equal(t, "second round", secondRound.entries(t), rewriteEntry+", added data.b observed")
+	assert.Equal(t, "second audit annotation", response.AuditAnnotations[auditKeySecondRound], "changed data.a; added data.b")
 
 	unchanged := secondRound.next(t)
-	want(t, "a write that changes nothing", unchanged.after(t, r.snapshot).after(t, r.record).object, unchanged.object)
+	assert.Equal(t, "a write that changes nothing", unchanged.after(t, r.snapshot).after(t, r.record).object, unchanged.object)
 	create.dryRun = true
 	dryRun := create.after(t, r.snapshot).merged(t, rewrite).after(t, r.record)
-	want(t, "a dry run's record", dryRun.entries(t), rewriteEntry)
-	want(t, "a dry run's selfLink", dryRun.after(t, r.reinvoke).after(t, r.record).selfLink(t), "")
-	want(t, "entries counted", valueOf(t, r.metrics.entries.WithLabelValues("changed", "webhook", "observed")), 1)
+	assert.Equal(t, "a dry run's record", dryRun.entries(t), rewriteEntry)
+	assert.Equal(t, "a dry run's selfLink", dryRun.after(t, r.reinvoke).after(t, r.record).selfLink(t), "")
+	assert.Equal(t, "entries counted", valueOf(t, r.metrics.entries.WithLabelValues("changed", "webhook", "observed")), 1)
 }
 
 func TestProblemsWarnAndCount(t *testing.T) {
@@ -108,8 +109,8 @@ func TestProblemsWarnAndCount(t *testing.T) {
 		problemDamaged:  recorded(t, r).withRecord(t, "junk").next(t),
 	} {
 		_, response := w.after(t, r.snapshot).merged(t, rewrite).through(t, r.record)
-		want(t, problem+" warnings", len(response.Warnings), 1)
-		want(t, problem+" count", valueOf(t, r.metrics.recordProblems.WithLabelValues(problem)), 1)
+		assert.Equal(t, problem+" warnings", len(response.Warnings), 1)
+		assert.Equal(t, problem+" count", valueOf(t, r.metrics.recordProblems.WithLabelValues(problem)), 1)
 	}
 }
 
@@ -130,7 +131,7 @@ func TestObservingStoresNothing(t *testing.T) {
 	r.observeOnly()
 	create := terraformWrite(configMap(""))
 	w, response := create.withRecord(t, "forged").after(t, r.snapshot).merged(t, rewrite).through(t, r.record)
-	want(t, "metadata", fmt.Sprint(w.merged(t, `{"metadata":{"selfLink":null}}`).tree(t)["metadata"]), fmt.Sprint(create.tree(t)["metadata"]))
-	want(t, "audit annotation", response.AuditAnnotations[auditKey], "changed data.a")
-	want(t, "an earlier record", stored.after(t, r.snapshot).after(t, r.record).entries(t), rewriteEntry)
+	assert.Equal(t, "metadata", fmt.Sprint(w.merged(t, `{"metadata":{"selfLink":null}}`).tree(t)["metadata"]), fmt.Sprint(create.tree(t)["metadata"]))
+	assert.Equal(t, "audit annotation", response.AuditAnnotations[auditKey], "changed data.a")
+	assert.Equal(t, "an earlier record", stored.after(t, r.snapshot).after(t, r.record).entries(t), rewriteEntry)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -40,22 +41,22 @@ func TestTheSubmittedRecordOutlastsWebhooksAndRounds(t *testing.T) {
 		for _, mark := range []record.Mark{record.MarkRelay, record.MarkForget} {
 			what := string(mark) + " and a webhook that " + name
 			first := webhook(stored.withoutEntry(t, "added data.b").marked(t, mark).after(t, r.snapshot)).after(t, r.record)
-			want(t, what, first.entries(t), c)
+			assert.Equal(t, what, first.entries(t), c)
 			second := webhook(first).merged(t, `{"data":{"d":"4"}}`).after(t, r.record)
-			want(t, what+", second round", second.entries(t), c+", "+d)
+			assert.Equal(t, what+", second round", second.entries(t), c+", "+d)
 		}
 	}
 
 	// The first round's record lacks an entry that the relay did not leave out.
 	for name, submitted := range map[string]write{"the stored record": stored, "no record": stored.merged(t, `{"metadata":{"annotations":null}}`)} {
 		first := submitted.marked(t, record.MarkRelay).after(t, r.snapshot).merged(t, `{"data":{"b":null}}`).after(t, r.record)
-		want(t, name, first.entries(t), c)
-		want(t, name+", second round", first.merged(t, `{"data":{"b":"2"}}`).after(t, r.record).entries(t), b+", "+c)
+		assert.Equal(t, name, first.entries(t), c)
+		assert.Equal(t, name+", second round", first.merged(t, `{"data":{"b":"2"}}`).after(t, r.record).entries(t), b+", "+c)
 	}
 
 	withoutSnapshot := stored.withoutEntry(t, "added data.b").marked(t, record.MarkRelay).after(t, r.record)
-	want(t, "without a snapshot", withoutSnapshot.entries(t), c)
-	want(t, "without a snapshot, second round", withoutSnapshot.after(t, r.record).entries(t), c)
+	assert.Equal(t, "without a snapshot", withoutSnapshot.entries(t), c)
+	assert.Equal(t, "without a snapshot, second round", withoutSnapshot.after(t, r.record).entries(t), c)
 }
 
 func TestTheRelaysUpdateKeepsItsSnapshotForASecondRound(t *testing.T) {
@@ -64,10 +65,10 @@ func TestTheRelaysUpdateKeepsItsSnapshotForASecondRound(t *testing.T) {
 	for _, dryRun := range []bool{false, true} {
 		stored.dryRun = dryRun
 		first := stored.merged(t, `{"data":{"a":"2"}}`).marked(t, record.MarkRelay).after(t, r.snapshot).after(t, r.record)
-		want(t, "first round", first.entries(t), "")
-		want(t, "second round", first.merged(t, rewrite).after(t, r.record).entries(t), rewriteEntry)
+		assert.Equal(t, "first round", first.entries(t), "")
+		assert.Equal(t, "second round", first.merged(t, rewrite).after(t, r.record).entries(t), rewriteEntry)
 
 		unchanged := stored.marked(t, record.MarkRelay).after(t, r.snapshot).after(t, r.record)
-		want(t, "a write that changes nothing", unchanged.selfLink(t), "")
+		assert.Equal(t, "a write that changes nothing", unchanged.selfLink(t), "")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/recorder"
 )
@@ -68,9 +69,9 @@ func TestOnlyRepeatsAreTakenOut(t *testing.T) {
 		submitted, first := recorder.Snapshot(treeOf(t, c.submitted), testKey), recorder.Snapshot(treeOf(t, c.first), testKey)
 		once, patch := withoutRepeats(rounds{submitted, changedParts(submitted, first)}, treeOf(t, c.second))
 		if c.result == "" {
-			want(t, c.name+", steps", len(patch), 0)
+			assert.Equal(t, c.name+", steps", len(patch), 0)
 		} else {
-			want(t, c.name, fmt.Sprint(once), fmt.Sprint(treeOf(t, c.result)))
+			assert.Equal(t, c.name, fmt.Sprint(once), fmt.Sprint(treeOf(t, c.result)))
 		}
 	}
 }

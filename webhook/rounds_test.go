@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/internal/tampering"
 	"github.com/hooktrail/hooktrail/record"
@@ -46,38 +47,38 @@ func TestABlindWebhookAddsOnceToEveryKindOfWrite(t *testing.T) {
 		"a person's edit":   {stored.merged(t, edit).byPerson(), true},
 	} {
 		admitted, _ := r.admit(t, c.w, blind(t))
-		want(t, name, admitted.finalizers(t), "[f]")
-		want(t, name+", recorded", admitted.entries(t) == "added metadata.finalizers[=f] observed", name != "an unrecorded one")
+		assert.Equal(t, name, admitted.finalizers(t), "[f]")
+		assert.Equal(t, name+", recorded", admitted.entries(t) == "added metadata.finalizers[=f] observed", name != "an unrecorded one")
 		if c.endsWithoutIt {
-			want(t, name+", selfLink", admitted.selfLink(t), "")
+			assert.Equal(t, name+", selfLink", admitted.selfLink(t), "")
 		}
 	}
 
 	created, _ := r.admit(t, terraformWrite(configMap("")), blind(t))
 	same := created.next(t)
 	admitted, _ := r.admit(t, same.merged(t, `{"metadata":{"finalizers":null}}`), blind(t))
-	want(t, "a write that admission makes one that changes nothing", fmt.Sprint(admitted.tree(t)), fmt.Sprint(same.tree(t)))
+	assert.Equal(t, "a write that admission makes one that changes nothing", fmt.Sprint(admitted.tree(t)), fmt.Sprint(same.tree(t)))
 }
 
 func TestARepeatIsTakenOutWithoutASnapshot(t *testing.T) {
 	r := newReplica(t, testKey)
 	first := blind(t)(terraformWrite(configMap(""))).after(t, r.record)
-	want(t, "finalizers", blind(t)(first).after(t, r.record).finalizers(t), "[f]")
+	assert.Equal(t, "finalizers", blind(t)(first).after(t, r.record).finalizers(t), "[f]")
 }
 
 func TestNothingToStoreMeansNoSecondRound(t *testing.T) {
 	r := newReplica(t, testKey)
 	_, calls := r.admit(t, terraformWrite(configMap("")), idle)
-	want(t, "calls for a creation", calls, 1)
+	assert.Equal(t, "calls for a creation", calls, 1)
 	_, calls = r.admit(t, recorded(t, r).merged(t, `{"data":{"b":"2"}}`), idle)
-	want(t, "calls for an update", calls, 1)
+	assert.Equal(t, "calls for an update", calls, 1)
 
 	r.observeOnly()
 	stored := terraformWrite(configMap("")).next(t)
 	for name, w := range map[string]write{"Terraform": terraformWrite(configMap("")), "a person": stored.byPerson()} {
 		admitted, calls := r.admit(t, w, blind(t))
-		want(t, "calls while observing "+name, calls, 1)
-		want(t, "selfLink while observing "+name, admitted.selfLink(t) != "", name == "Terraform")
+		assert.Equal(t, "calls while observing "+name, calls, 1)
+		assert.Equal(t, "selfLink while observing "+name, admitted.selfLink(t) != "", name == "Terraform")
 	}
 }
 
@@ -89,15 +90,15 @@ func TestAnothersWriteKeepsAStaleRecord(t *testing.T) {
 	noted := tampering.Read(ownership.Managers(stored))
 	before, _ := record.Decode(record.Text(stored))
 	_, isNoted := noted.WriterOf(before.Entries[0])
-	want(t, "noted", isNoted, true)
+	assert.Equal(t, "noted", isNoted, true)
 	withoutManagers := func(object map[string]any) string {
 		return fmt.Sprint(delta.With(object, record.FieldPath("metadata", "managedFields"), nil))
 	}
-	want(t, "the edit", withoutManagers(stored), withoutManagers(edit.tree(t)))
+	assert.Equal(t, "the edit", withoutManagers(stored), withoutManagers(edit.tree(t)))
 
 	// The value is the person's now, and the entry would hold again.
 	admitted, _ = r.admit(t, admitted.next(t).merged(t, rewrite), idle)
-	want(t, "after the value is put back", admitted.entries(t), "")
+	assert.Equal(t, "after the value is put back", admitted.entries(t), "")
 }
 
 func TestAStoredSelfLinkIsNoMark(t *testing.T) {
@@ -107,8 +108,8 @@ func TestAStoredSelfLinkIsNoMark(t *testing.T) {
 		w.old = w.object
 		for name, w := range map[string]write{"Terraform": w, "a person": w.byPerson()} {
 			admitted, _ := r.admit(t, w.merged(t, `{"metadata":{"annotations":null},"data":{"b":"2"}}`), idle)
-			want(t, stored+" sent back by "+name, admitted.entries(t), rewriteEntry)
-			want(t, stored+" left by "+name, admitted.selfLink(t), left)
+			assert.Equal(t, stored+" sent back by "+name, admitted.entries(t), rewriteEntry)
+			assert.Equal(t, stored+" left by "+name, admitted.selfLink(t), left)
 		}
 	}
 }
@@ -118,5 +119,5 @@ func TestACreationCanAskForNoRecord(t *testing.T) {
 	create := terraformWrite(configMap(""))
 	empty, _ := record.Encode(record.Record{Object: record.SubjectOf(create.tree(t))})
 	admitted, _ := r.admit(t, create.withRecord(t, empty), blind(t))
-	want(t, "object", fmt.Sprint(admitted.tree(t)), fmt.Sprint(blind(t)(create).tree(t)))
+	assert.Equal(t, "object", fmt.Sprint(admitted.tree(t)), fmt.Sprint(blind(t)(create).tree(t)))
 }

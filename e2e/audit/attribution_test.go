@@ -9,6 +9,7 @@ import (
 	"github.com/hooktrail/hooktrail/audit/inventory"
 	"github.com/hooktrail/hooktrail/e2e/lab"
 	"github.com/hooktrail/hooktrail/e2e/scenario"
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -30,11 +31,11 @@ func TestAttributionUnderFourWebhooks(t *testing.T) {
 	for ns, minimalPatches := range map[string]bool{"coarse": false, "minimal": true} {
 		t.Run(ns, func(t *testing.T) {
 			s, err := scenario.LoadParts("../dayzero/testdata/estate.yaml", "../dayzero/testdata/webhooks.yaml", "testdata/two-applies.yaml")
-			check(t, err)
+			assert.NoError(t, err)
 			p, err := s.SetUp(t.Context(), cluster, scenario.Setting{Namespace: ns, MinimalPatches: minimalPatches})
-			check(t, err)
-			defer func() { check(t, p.TearDown(t.Context())) }()
-			check(t, p.TakeSteps(t.Context()))
+			assert.NoError(t, err)
+			defer func() { assert.NoError(t, p.TearDown(t.Context())) }()
+			assert.NoError(t, p.TakeSteps(t.Context()))
 			log := auditLog(t)
 			for way, flags := range map[string][]string{"the log": {"--audit-log", tempFile(t, log)}, "a trace": {"--trace"}} {
 				result := call{}.run(t, append([]string{"audit", "-n", ns, "-o", "json"}, flags...)...)
@@ -57,7 +58,7 @@ func TestAttributionUnderFourWebhooks(t *testing.T) {
 				has(t, result.Stderr, "!level")
 			}
 			probesMade := regexp.MustCompile(`"verb":"create".*"resource":"mutatingwebhookconfigurations","name":"[^"]*hooktrail-probe`)
-			want(t, "probes in one run", len(probesMade.FindAllString(strings.TrimPrefix(auditLog(t), log), -1)), 5)
+			assert.Equal(t, "probes in one run", len(probesMade.FindAllString(strings.TrimPrefix(auditLog(t), log), -1)), 5)
 			has(t, kubectl(t, cluster.Deployer, "get", "mutatingwebhookconfigurations"), "!probe")
 			has(t, call{}.run(t, "audit", "-n", ns, "--stale").Stderr, "Nothing is stale")
 		})
@@ -68,9 +69,9 @@ func TestATraceNamesEachWebhook(t *testing.T) {
 	ns := namespace(t, "traced")
 	threeWebhooks(t, ns)
 	create(t, ns, deployment)
-	want(t, "explain", recorded(t, "deploy/app", "-n", ns, "--trace"), culprits(ns))
+	assert.Equal(t, "explain", recorded(t, "deploy/app", "-n", ns, "--trace"), culprits(ns))
 	reader, err := cluster.Reader(t.Context())
-	check(t, err)
+	assert.NoError(t, err)
 	call{user: reader}.refused(t, "--trace needs the right", "audit", "-n", ns, "--trace")
 }
 
@@ -82,7 +83,7 @@ func TestTheLogOffersNothingFromAnAdoption(t *testing.T) {
 	addWebhook(t, lab.Webhook{Name: "coarse", Namespace: ns, CoarsePatch: true}, setLabel("other", "label"))
 	hooktrail(t, "adopt", "cm/app", "-n", ns, "--yes")
 	log := auditLog(t)
-	want(t, "with the creation", recorded(t, "cm/app", "-n", ns, "--audit-log", tempFile(t, log))["metadata.labels.team"], "webhook adopted-team/adopted-team.example.com")
+	assert.Equal(t, "with the creation", recorded(t, "cm/app", "-n", ns, "--audit-log", tempFile(t, log))["metadata.labels.team"], "webhook adopted-team/adopted-team.example.com")
 	result := call{input: strings.TrimPrefix(log, creation)}.run(t, "audit", "-n", ns, "--audit-log", "-")
 	has(t, result.Output, "labels.team added webhook (inferred)", "1 whose write is not in the log", "!level")
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/audit/inventory"
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -36,11 +37,11 @@ func TestAudit(t *testing.T) {
 		table := hooktrail(t, "audit", "-n", ns)
 		has(t, table, "NAMESPACE KIND NAME FIELD CHANGE SOURCE RISK", "audit Widget app metadata.labels.team added webhook -",
 			"audit Deployment app "+pod+"volumes[name=sockets] added webhook host-path", "audit Secret app data.token", "!ServiceAccount")
-		want(t, "table rows", strings.Count(table, "\n"), fields+1)
-		want(t, "JSON rows", len(decode[report](t, hooktrail(t, "audit", "-n", ns, "-o", "json")).Fields), fields)
+		assert.Equal(t, "table rows", strings.Count(table, "\n"), fields+1)
+		assert.Equal(t, "JSON rows", len(decode[report](t, hooktrail(t, "audit", "-n", ns, "-o", "json")).Fields), fields)
 		rows, err := csv.NewReader(strings.NewReader(hooktrail(t, "audit", "-n", ns, "-o", "csv"))).ReadAll()
-		check(t, err)
-		want(t, "CSV rows", len(rows), fields+1)
+		assert.NoError(t, err)
+		assert.Equal(t, "CSV rows", len(rows), fields+1)
 		has(t, hooktrail(t, "audit", "-n", ns, "-o", "html"), "<b>14</b> fields", "<b>4</b> objects", "<b>3</b> risky", "!"+injectedValue)
 	})
 	t.Run("filters", func(t *testing.T) {
@@ -61,7 +62,7 @@ func TestAudit(t *testing.T) {
 		accepted := hooktrail(t, "audit", "-n", ns, "-o", "json")
 		baseline := tempFile(t, "\ufeff"+strings.ReplaceAll(accepted, "\n", "\r\n"))
 		kubectl(t, cluster.Deployer, "patch", "-n", ns, "cm/app", "--field-manager=HashiCorp", "-p", `{"data":{"new":"stamp"}}`)
-		want(t, "after a new timestamp", hooktrail(t, "audit", "-n", ns, "--baseline", baseline), "")
+		assert.Equal(t, "after a new timestamp", hooktrail(t, "audit", "-n", ns, "--baseline", baseline), "")
 		has(t, call{user: limited, status: 2}.run(t, "audit", "-n", ns, "--baseline", baseline).Stderr, "0 injected")
 
 		kubectl(t, cluster.Deployer, "set", "image", "-n", ns, "deploy/app", "app=elsewhere.example/app:2", "--field-manager=HashiCorp")
@@ -79,7 +80,7 @@ kind: APIService
 metadata: {name: v1.down.example.com}
 spec: {group: down.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: {namespace: default, name: absent}}
 `, "create", "-f", "-")
-	check(t, err)
+	assert.NoError(t, err)
 	defer awaitAudit(t, "the API to go", func(stderr string) bool { return !strings.Contains(stderr, "down.example.com") })
 	defer kubectl(t, cluster.Deployer, "delete", "apiservice", "v1.down.example.com")
 	awaitAudit(t, "the API to be named", func(stderr string) bool {
@@ -89,7 +90,7 @@ spec: {group: down.example.com, version: v1, groupPriorityMinimum: 1, versionPri
 
 func awaitAudit(t *testing.T, what string, accept func(stderr string) bool) {
 	t.Helper()
-	check(t, lab.WaitFor(t.Context(), what, func(context.Context) error {
+	assert.NoError(t, lab.WaitFor(t.Context(), what, func(context.Context) error {
 		if stderr := (call{}).run(t, "audit").Stderr; !accept(stderr) {
 			return fmt.Errorf("audit said %q", stderr)
 		}
@@ -101,8 +102,8 @@ func TestAuditReadsEveryPage(t *testing.T) {
 	ns := namespace(t, "pages")
 	withoutRecorder(t, func() { createRecorded(t, ns, 0, 520) })
 	fields := decode[report](t, hooktrail(t, "audit", "cm", "-n", ns, "-o", "json")).Fields
-	want(t, "rows", len(fields), 2*520)
-	want(t, "last", fields[len(fields)-1].Name, "app-00519")
+	assert.Equal(t, "rows", len(fields), 2*520)
+	assert.Equal(t, "last", fields[len(fields)-1].Name, "app-00519")
 }
 
 // createRecorded makes ConfigMaps as a webhook and the recorder would leave them. The recorder must be away.
@@ -133,5 +134,5 @@ func createRecorded(t testing.TB, namespace string, from, to int) {
 			return err
 		})
 	}
-	check(t, writes.Wait())
+	assert.NoError(t, writes.Wait())
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // auditLog returns the log once it holds every write so far. Events are written just after the response.
@@ -22,7 +23,7 @@ func auditLog(t *testing.T) string {
 	marker := "marker-" + rand.String(8)
 	kubectl(t, cluster.Deployer, "create", "serviceaccount", marker)
 	var log []byte
-	check(t, lab.WaitFor(t.Context(), "the audit log", func(context.Context) (err error) {
+	assert.NoError(t, lab.WaitFor(t.Context(), "the audit log", func(context.Context) (err error) {
 		if log, err = os.ReadFile(cluster.AuditLog()); err == nil && !bytes.Contains(log, []byte(marker)) {
 			return errors.New("it lacks the last write")
 		}
@@ -36,7 +37,7 @@ func gzipped(t *testing.T, text string) string {
 	var packed bytes.Buffer
 	zip := gzip.NewWriter(&packed)
 	_, err := zip.Write([]byte(text))
-	check(t, errors.Join(err, zip.Close()))
+	assert.NoError(t, errors.Join(err, zip.Close()))
 	return packed.String()
 }
 
@@ -50,7 +51,7 @@ func TestTheAuditLogNamesEachWebhook(t *testing.T) {
 	}
 
 	log := auditLog(t)
-	want(t, "explain", recorded(t, "deploy/app", "-n", ns, "--audit-log", tempFile(t, log)), culprits(ns))
+	assert.Equal(t, "explain", recorded(t, "deploy/app", "-n", ns, "--audit-log", tempFile(t, log)), culprits(ns))
 	packed := gzipped(t, log+strings.Repeat("\n", 1<<20))
 	for name, c := range map[string]struct{ log, warning string }{
 		"plain":        {log: log},
@@ -61,8 +62,8 @@ func TestTheAuditLogNamesEachWebhook(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, warnings := fromLog(t, c.log)
-			want(t, "sources", got, culprits(ns))
-			want(t, "warned in "+warnings, warnings != "", c.warning != "")
+			assert.Equal(t, "sources", got, culprits(ns))
+			assert.Equal(t, "warned in "+warnings, warnings != "", c.warning != "")
 			has(t, warnings, c.warning)
 		})
 	}
@@ -78,7 +79,7 @@ func TestTheAuditLogNamesEachWebhook(t *testing.T) {
 		wanted := culprits(ns)
 		wanted[pod+"containers[name=app].env[name=REGION]"] = "webhook logged-d/logged-d.example.com"
 		got, _ := fromLog(t, auditLog(t))
-		want(t, "sources", got, wanted)
+		assert.Equal(t, "sources", got, wanted)
 	})
 }
 

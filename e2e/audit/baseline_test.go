@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // injector is what a webhook that changes over time does at present.
@@ -45,7 +46,7 @@ func TestTheBaselinePassesOnlyTheTeamsOwnImages(t *testing.T) {
 			send := func(i injector, image string, command ...string) {
 				present.Store(&i)
 				_, err := cluster.Deployer.KubectlWithInput(t.Context(), strings.Replace(manifest, "nginx:1", image, 1), append(command, "-n", ns, "-f", "-")...)
-				check(t, err)
+				assert.NoError(t, err)
 			}
 			if style == "typed" {
 				send(accepted, "nginx:1", "create", write[1])
@@ -69,7 +70,7 @@ func TestTheBaselinePassesOnlyTheTeamsOwnImages(t *testing.T) {
 				} else {
 					table := call{status: 2}.run(t, audit...).Stdout
 					has(t, table, c.flagged)
-					want(t, "rows in "+table, strings.Count(table, "\n"), 2)
+					assert.Equal(t, "rows in "+table, strings.Count(table, "\n"), 2)
 				}
 			}
 			if style == "typed" {

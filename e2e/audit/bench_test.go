@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 var fewObjects = flag.Int("objects", 2000, "how many objects BenchmarkAudit starts with")
@@ -17,7 +18,7 @@ var fewObjects = flag.Int("objects", 2000, "how many objects BenchmarkAudit star
 // taking turns, and then with itself over ten times as many. Run it alone, with -run '^$' -benchtime 15x.
 func BenchmarkAudit(b *testing.B) {
 	program, err := lab.Tool("kubectl")
-	check(b, err)
+	assert.NoError(b, err)
 	audit := func() *exec.Cmd { return call{}.command(b, "audit", "-A", "-o", "json") }
 	get := func() *exec.Cmd {
 		cmd := exec.CommandContext(b.Context(), program, "get", "configmaps", "-A", "-o", "json")
@@ -47,7 +48,7 @@ func BenchmarkAudit(b *testing.B) {
 
 func reportMemory(b *testing.B) {
 	peak, err := lab.PeakMemory(call{}.command(b, "audit", "-A", "-o", "json", "--values"))
-	check(b, err)
+	assert.NoError(b, err)
 	b.ReportMetric(peak, "values-MB")
 	// Each object takes two dry runs, and --qps is raised so that they take minutes at most.
 	start := time.Now()
@@ -59,7 +60,7 @@ func reportMemory(b *testing.B) {
 	b.ReportMetric(time.Since(start).Seconds(), "stale-s")
 	for _, format := range []string{"csv", "json"} {
 		peak, err := lab.PeakMemory(call{}.command(b, "audit", "-A", "-o", format))
-		check(b, err)
+		assert.NoError(b, err)
 		b.ReportMetric(peak, format+"-MB")
 	}
 }
@@ -70,7 +71,7 @@ func medians(b *testing.B, commands ...func() *exec.Cmd) []time.Duration {
 	for b.Loop() {
 		for i, command := range commands {
 			start := time.Now()
-			check(b, command().Run())
+			assert.NoError(b, command().Run())
 			times[i] = append(times[i], time.Since(start))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func recordedPaths(t *testing.T, object, namespace string) []string {
@@ -27,7 +28,7 @@ func TestAdopt(t *testing.T) {
 		})
 		_, err := cluster.Deployer.KubectlWithInput(t.Context(), strings.Replace(deployment, "name: app,", "name: applied,", 1),
 			"apply", "-n", ns, "--server-side", "--field-manager=Terraform", "-f", "-")
-		check(t, err)
+		assert.NoError(t, err)
 		kubectl(t, cluster.Person, "label", "-n", ns, "deploy/app", "by=hand")
 		kubectl(t, cluster.Person, "set", "env", "-n", ns, "deploy/applied", "-c", "proxy", "DEBUG=1")
 		// A person who sets what the webhook would is still a person.
@@ -50,15 +51,15 @@ func TestAdopt(t *testing.T) {
 	stranger := call{user: cluster.Person}.run(t, "adopt", "-n", ns, "--all", "--dry-run")
 	has(t, stranger.Stdout, "containers[name=proxy] container,privilege adopt")
 	has(t, stranger.Stderr, "you may not adopt", "policy.adopters")
-	want(t, "warnings for an adopter", call{}.run(t, "adopt", "-n", ns, "--all", "--dry-run").Stderr, "")
+	assert.Equal(t, "warnings for an adopter", call{}.run(t, "adopt", "-n", ns, "--all", "--dry-run").Stderr, "")
 	call{user: cluster.Person}.refused(t, "adopters", "adopt", "-n", ns, "deploy/app", "--yes")
-	want(t, "before adoption", recordedPaths(t, "deploy/app", ns), []string(nil))
+	assert.Equal(t, "before adoption", recordedPaths(t, "deploy/app", ns), []string(nil))
 
 	has(t, call{input: "y\n"}.run(t, "adopt", "-n", ns, "--all").Stdout, "Deployment adopt/app: adopted 4")
 	const inferred, stamp = "webhook (inferred)", `metadata.annotations["example.com/stamp"]`
 	adopted := recorded(t, "deploy/app", "-n", ns)
 	delete(adopted, stamp) // The adoption is a write, which the webhook stamps.
-	want(t, "adopted", adopted, map[string]string{
+	assert.Equal(t, "adopted", adopted, map[string]string{
 		"metadata.labels.team": inferred, "spec.template.metadata.labels.mesh": inferred,
 		pod + "containers[name=proxy]": inferred, pod + "volumes[name=sockets]": inferred,
 	})
@@ -85,19 +86,19 @@ func TestAdoptedFieldsLeaveThePlan(t *testing.T) {
 		}
 	})
 	w, err := cluster.NewWorkspace(t.Context(), lab.WorkspaceOptions{Name: ns, Config: contentOf(t, "testdata/late.tf")})
-	check(t, err)
+	assert.NoError(t, err)
 	withoutRecorder(t, func() { plain(t, w, 0, "apply", "-auto-approve") })
 	planStatus := func() int {
 		result, err := w.Wrapped(t.Context(), "plan", "-detailed-exitcode")
-		check(t, err)
+		assert.NoError(t, err)
 		return result.ExitCode
 	}
 	has(t, hooktrail(t, "adopt", "-n", ns, "--all", "--yes"), "Deployment late/app: adopted 3", "Service late/app: adopted 1", "!leave out")
 	// From here on, only a record can explain the webhook's fields.
 	retired.Store(true)
-	want(t, "plan after adopt", planStatus(), 0)
+	assert.Equal(t, "plan after adopt", planStatus(), 0)
 	hooktrail(t, "forget", "-n", ns, "svc/app")
-	want(t, "plan after forget", planStatus(), 2)
+	assert.Equal(t, "plan after forget", planStatus(), 2)
 }
 
 func TestForget(t *testing.T) {
@@ -107,9 +108,9 @@ func TestForget(t *testing.T) {
 	all := recordedPaths(t, "deploy/app", ns)
 
 	has(t, hooktrail(t, "forget", "-n", ns, "deploy/app", "--dry-run"), "record removed (dry run)")
-	want(t, "after a dry run", recordedPaths(t, "deploy/app", ns), all)
+	assert.Equal(t, "after a dry run", recordedPaths(t, "deploy/app", ns), all)
 	has(t, hooktrail(t, "forget", "-n", ns, "deploy/app", "--path", pod+"volumes[*]"), "forgot "+pod+"volumes[name=sockets]", "!record removed")
-	want(t, "after one entry", recordedPaths(t, "deploy/app", ns), slices.DeleteFunc(all, func(path string) bool { return strings.Contains(path, "sockets") }))
+	assert.Equal(t, "after one entry", recordedPaths(t, "deploy/app", ns), slices.DeleteFunc(all, func(path string) bool { return strings.Contains(path, "sockets") }))
 	has(t, call{}.run(t, "forget", "-n", ns, "deploy/app", "--path", "data").Stderr, "Nothing to forget.")
 	call{}.refused(t, "cannot read", "forget", "-n", ns, "deploy/app", "--path", "spec[")
 	call{}.refused(t, "not found", "forget", "-n", ns, "deploy/gone")

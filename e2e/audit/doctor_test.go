@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 const snapshotConfiguration, recordConfiguration = "0-hooktrail-snapshot", "zzzz-hooktrail-record"
@@ -25,13 +26,13 @@ func breakConfiguration(t *testing.T, name, path, value string) {
 	}
 	original := get()
 	kubectl(t, cluster.Deployer, "patch", "mutatingwebhookconfiguration", name, "--type=json", "-p", fmt.Sprintf(`[{"op":"add","path":%q,"value":%s}]`, path, value))
-	check(t, cluster.SyncWebhooks(t.Context()))
+	assert.NoError(t, cluster.SyncWebhooks(t.Context()))
 	t.Cleanup(func() {
 		ctx := context.WithoutCancel(t.Context())
 		delete(original["metadata"].(object), "resourceVersion")
 		_, err := cluster.Deployer.KubectlWithInput(ctx, encode(t, original), "replace", "-f", "-")
-		check(t, err)
-		check(t, cluster.SyncWebhooks(ctx))
+		assert.NoError(t, err)
+		assert.NoError(t, cluster.SyncWebhooks(ctx))
 	})
 }
 
@@ -63,7 +64,7 @@ func TestDoctor(t *testing.T) {
 		breakConfiguration(t, recordConfiguration, "/metadata/annotations/cert-manager.io~1inject-ca-from", `"doctor/serving"`)
 		has(t, examine(t, 1), "cert-manager, which is not installed")
 		create(t, ns, certificateDefinition)
-		check(t, lab.WaitFor(t.Context(), "the Certificate kind", func(context.Context) error {
+		assert.NoError(t, lab.WaitFor(t.Context(), "the Certificate kind", func(context.Context) error {
 			if output := examine(t, 1); !strings.Contains(output, "doctor/serving is missing") {
 				return fmt.Errorf("doctor said %s", output)
 			}
@@ -72,7 +73,7 @@ func TestDoctor(t *testing.T) {
 		withStatus := func(ready string, left time.Duration) {
 			manifest := fmt.Sprintf(`{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: serving},
 				status: {notAfter: %q, conditions: [{type: Ready, status: %q, message: no such issuer}]}}`, time.Now().Add(left).Format(time.RFC3339), ready)
-			check(t, lab.WaitFor(t.Context(), "the Certificate", func(ctx context.Context) error {
+			assert.NoError(t, lab.WaitFor(t.Context(), "the Certificate", func(ctx context.Context) error {
 				_, err := cluster.Deployer.KubectlWithInput(ctx, "# YAML\n"+manifest, "apply", "-n", ns, "--server-side", "-f", "-")
 				return err
 			}))
@@ -127,8 +128,8 @@ func TestDoctorCountsInjectionsWithoutARecord(t *testing.T) {
 			}
 			return nil
 		}
-		check(t, cluster.AddWebhook(t.Context(), lab.Webhook{Name: "only-one", Namespace: ns, Resources: []string{"configmaps"}, Edit: deny}))
-		defer func() { check(t, cluster.RemoveWebhook(t.Context(), "only-one")) }()
+		assert.NoError(t, cluster.AddWebhook(t.Context(), lab.Webhook{Name: "only-one", Namespace: ns, Resources: []string{"configmaps"}, Edit: deny}))
+		defer func() { assert.NoError(t, cluster.RemoveWebhook(t.Context(), "only-one")) }()
 		has(t, examine("-l", "app=fixed"), "could not be checked for injections: 1, such as ConfigMap unrecorded/fixed", "only one", "!ok records")
 	})
 	t.Run("too many to try", func(t *testing.T) {

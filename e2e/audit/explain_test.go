@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func TestExplain(t *testing.T) {
@@ -24,8 +25,8 @@ func TestExplain(t *testing.T) {
 			"- # <- added by webhook; matches; risk: container,privilege image: mirror/proxy:1",
 			"zone: removed by webhook; matches", "!managedFields", "!\x1b")
 		var shown object
-		check(t, yaml.Unmarshal([]byte(text), &shown))
-		want(t, "spec", shown["spec"], decode[object](t, kubectl(t, cluster.Deployer, "get", "-n", ns, "deploy/app", "-o", "json"))["spec"])
+		assert.NoError(t, yaml.Unmarshal([]byte(text), &shown))
+		assert.Equal(t, "spec", shown["spec"], decode[object](t, kubectl(t, cluster.Deployer, "get", "-n", ns, "deploy/app", "-o", "json"))["spec"])
 		has(t, hooktrail(t, "explain", "configmaps", "app", "-n", ns), "tier: gold # <- added by controller "+cluster.Controller.Name)
 	})
 	t.Run("masks a Secret", func(t *testing.T) {
@@ -45,9 +46,9 @@ func TestExplain(t *testing.T) {
 		has(t, hooktrail(t, "__complete", "explain", "-n", ns, "cm/a"), "cm/app")
 		has(t, hooktrail(t, "__complete", "audit", "-n", "expl"), "explain", "!default")
 		binary, err := cluster.Binary()
-		check(t, err)
+		assert.NoError(t, err)
 		dir := t.TempDir()
-		check(t, os.Symlink(binary, filepath.Join(dir, "kubectl-hooktrail")))
+		assert.NoError(t, os.Symlink(binary, filepath.Join(dir, "kubectl-hooktrail")))
 		t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 		has(t, kubectl(t, cluster.Deployer, "hooktrail", "explain", "cm/app", "-n", ns), "team: shop # <- added")
 	})

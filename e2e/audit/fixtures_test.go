@@ -16,6 +16,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 type object = map[string]any
@@ -55,7 +56,7 @@ data: {password: ` + secretValue + `}
 // namespace makes a namespace for one test.
 func namespace(t testing.TB, name string) string {
 	t.Helper()
-	check(t, cluster.CreateNamespace(t.Context(), name))
+	assert.NoError(t, cluster.CreateNamespace(t.Context(), name))
 	return name
 }
 
@@ -63,7 +64,7 @@ func namespace(t testing.TB, name string) string {
 func create(t testing.TB, namespace string, manifests ...string) {
 	t.Helper()
 	_, err := cluster.Deployer.KubectlWithInput(t.Context(), "---\n"+strings.Join(manifests, "\n---\n"), "create", "-n", namespace, "--field-manager=HashiCorp", "-f", "-")
-	check(t, err)
+	assert.NoError(t, err)
 }
 
 // addWebhook registers a configuration named NAMESPACE-NAME until the test ends.
@@ -77,8 +78,8 @@ func addWebhook(t testing.TB, hook lab.Webhook, edit func(*unstructured.Unstruct
 		edit(o)
 		return nil
 	}
-	check(t, cluster.AddWebhook(t.Context(), hook))
-	t.Cleanup(func() { check(t, cluster.RemoveWebhook(context.WithoutCancel(t.Context()), hook.Name)) })
+	assert.NoError(t, cluster.AddWebhook(t.Context(), hook))
+	t.Cleanup(func() { assert.NoError(t, cluster.RemoveWebhook(context.WithoutCancel(t.Context()), hook.Name)) })
 }
 
 func set(o *unstructured.Unstructured, value any, path ...string) {
@@ -168,10 +169,10 @@ func recorded(t testing.TB, args ...string) map[string]string {
 func limitedUser(t testing.TB, namespace string, verbs ...string) *lab.User {
 	t.Helper()
 	user, err := cluster.AddUser("limited-in-" + namespace)
-	check(t, err)
+	assert.NoError(t, err)
 	kubectl(t, cluster.Deployer, "create", "role", "limited", "-n", namespace, "--resource=configmaps", "--verb="+strings.Join(verbs, ","))
 	kubectl(t, cluster.Deployer, "create", "rolebinding", "limited", "-n", namespace, "--role=limited", "--user="+user.Name)
-	check(t, lab.WaitFor(t.Context(), "the role to apply", func(ctx context.Context) error {
+	assert.NoError(t, lab.WaitFor(t.Context(), "the role to apply", func(ctx context.Context) error {
 		review, err := user.Clientset.AuthorizationV1().SelfSubjectAccessReviews().Create(ctx, &authorizationv1.SelfSubjectAccessReview{
 			Spec: authorizationv1.SelfSubjectAccessReviewSpec{
 				ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Resource: "configmaps", Verb: verbs[0]},

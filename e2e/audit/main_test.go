@@ -7,11 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 var (
@@ -50,24 +50,10 @@ func startRecorder(ctx context.Context) (err error) {
 // withoutRecorder runs a function while the recorder is uninstalled. No test in this package is parallel.
 func withoutRecorder(t testing.TB, run func()) {
 	t.Helper()
-	check(t, recorder.Stop())
-	defer func() { check(t, startRecorder(t.Context())) }()
-	check(t, cluster.SyncWebhooks(t.Context()))
+	assert.NoError(t, recorder.Stop())
+	defer func() { assert.NoError(t, startRecorder(t.Context())) }()
+	assert.NoError(t, cluster.SyncWebhooks(t.Context()))
 	run()
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func want(t testing.TB, what string, got, wanted any) {
-	t.Helper()
-	if !reflect.DeepEqual(got, wanted) {
-		t.Errorf("%s:\n got %#v\nwant %#v", what, got, wanted)
-	}
 }
 
 // has checks that text holds each part, counting any run of white space as one blank. A part that starts with ! must be absent.
@@ -92,7 +78,7 @@ type call struct {
 func (c call) command(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	binary, err := cluster.Binary()
-	check(t, err)
+	assert.NoError(t, err)
 	if c.user == nil {
 		c.user = cluster.Deployer
 	}
@@ -104,7 +90,7 @@ func (c call) command(t testing.TB, args ...string) *exec.Cmd {
 func (c call) run(t testing.TB, args ...string) lab.Result {
 	t.Helper()
 	result, err := lab.Run(c.command(t, args...))
-	check(t, err)
+	assert.NoError(t, err)
 	if result.ExitCode != c.status {
 		t.Fatalf("hooktrail %q ended with %d, not %d:\n%s", args, result.ExitCode, c.status, result.Output)
 	}
@@ -117,7 +103,7 @@ func (c call) refused(t testing.TB, complaint string, args ...string) {
 	c.status = 1
 	result := c.run(t, args...)
 	has(t, result.Stderr, complaint)
-	want(t, "lines in "+result.Stderr, strings.Count(result.Stderr, "\n"), 1)
+	assert.Equal(t, "lines in "+result.Stderr, strings.Count(result.Stderr, "\n"), 1)
 }
 
 func hooktrail(t testing.TB, args ...string) string {
@@ -128,26 +114,26 @@ func hooktrail(t testing.TB, args ...string) string {
 func kubectl(t testing.TB, user *lab.User, args ...string) string {
 	t.Helper()
 	output, err := user.Kubectl(t.Context(), args...)
-	check(t, err)
+	assert.NoError(t, err)
 	return output
 }
 
 func decode[T any](t testing.TB, text string) (value T) {
 	t.Helper()
-	check(t, json.Unmarshal([]byte(text), &value))
+	assert.NoError(t, json.Unmarshal([]byte(text), &value))
 	return value
 }
 
 func tempFile(t testing.TB, content string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "input")
-	check(t, os.WriteFile(path, []byte(content), 0o600))
+	assert.NoError(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
 
 func encode(t testing.TB, value any) string {
 	t.Helper()
 	text, err := json.Marshal(value)
-	check(t, err)
+	assert.NoError(t, err)
 	return string(text)
 }

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -32,10 +33,10 @@ func TestTheRelaysWritesReachTheAudit(t *testing.T) {
 			kubectl(t, cluster.Deployer, "patch", "-n", ns, "cm/app", "--type=merge", "--field-manager=HashiCorp", "-p", encode(t, object{"metadata": metadata}))
 		}
 		patch(object{"labels": object{"team": nil}})
-		want(t, "left out and put back", recorded(t, "cm/app", "-n", ns), map[string]string{"metadata.labels.team": "webhook"})
+		assert.Equal(t, "left out and put back", recorded(t, "cm/app", "-n", ns), map[string]string{"metadata.labels.team": "webhook"})
 
 		empty, err := record.Encode(record.Record{Object: record.Subject{APIVersion: "v1", Kind: "ConfigMap", Namespace: ns, Name: "app"}})
-		check(t, err)
+		assert.NoError(t, err)
 		patch(object{"annotations": object{record.Annotation: empty}})
 		has(t, kubectl(t, cluster.Deployer, "get", "-n", ns, "cm/app", "-o", "yaml"), "team: shop", "!hooktrail")
 	})
@@ -47,7 +48,7 @@ func TestTheRelaysWritesReachTheAudit(t *testing.T) {
 				manifest = strings.Replace(manifest, `"nginx:1"}`, fmt.Sprintf(`"nginx:1"}, {name: proxy, image: %q}`, proxy), 1)
 			}
 			_, err := cluster.Deployer.KubectlWithInput(t.Context(), manifest, "apply", "-n", ns, "--server-side", "--field-manager=Terraform", "-f", "-")
-			check(t, err)
+			assert.NoError(t, err)
 			return hooktrail(t, "explain", "deploy/app", "-n", ns)
 		}
 		has(t, apply(""), "1 recorded", "proxy:1", "added by webhook; matches")
@@ -57,6 +58,6 @@ func TestTheRelaysWritesReachTheAudit(t *testing.T) {
 		image.Store("")
 		apply("proxy:2")
 		has(t, apply(""), "!proxy")
-		want(t, "after the removal", recordedPaths(t, "deploy/app", ns), []string(nil))
+		assert.Equal(t, "after the removal", recordedPaths(t, "deploy/app", ns), []string(nil))
 	})
 }

@@ -20,6 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 var pictures = flag.String("pictures", "", "a folder in which TestThePage leaves screenshots")
@@ -28,12 +29,12 @@ var pictures = flag.String("pictures", "", "a folder in which TestThePage leaves
 func browse(t *testing.T, url string, flags ...string) string {
 	t.Helper()
 	program, err := lab.Tool("chromium")
-	check(t, err)
+	assert.NoError(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	// Helper processes may still write to the profile when the browser has ended.
 	profile, err := os.MkdirTemp(cluster.Dir, "chromium")
-	check(t, err)
+	assert.NoError(t, err)
 	flags = append(flags, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
 		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 		"--hide-scrollbars", "--virtual-time-budget=10000", "--user-data-dir="+profile)
@@ -41,7 +42,7 @@ func browse(t *testing.T, url string, flags ...string) string {
 		flags = append(flags, "--no-sandbox")
 	}
 	result, err := lab.Run(exec.CommandContext(ctx, program, append(flags, url)...))
-	check(t, err)
+	assert.NoError(t, err)
 	if result.ExitCode != 0 {
 		t.Fatalf("chromium ended with %d:\n%s", result.ExitCode, result.Stderr)
 	}
@@ -87,7 +88,7 @@ func TestThePage(t *testing.T) {
 		if found == nil {
 			t.Fatalf("%s: the driver did not finish:\n%s", device, output)
 		}
-		want(t, device, strings.Split(html.UnescapeString(found[1]), "\n"), []string{
+		assert.Equal(t, device, strings.Split(html.UnescapeString(found[1]), "\n"), []string{
 			"cards: 1 tampered, 2 stale, 6 risky",
 			"groups: mesh, mirror, billing",
 			"first: Deployment shop/checkout added",

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func probes(t *testing.T) []string {
@@ -30,15 +31,15 @@ func TestPreview(t *testing.T) {
 			`[name=app].image: changed by webhook; risk: image - "nginx:1" + "mirror/nginx:1"`, `zone: removed by webhook - "a"`,
 			"Candidates", "preview-a-0/preview-a-0.example.com", "!preview-services", "!hooktrail", "!dnsPolicy",
 			`data.token: added by webhook + "(masked)"`, "!"+injectedValue, "!"+secretValue)
-		want(t, "stored", kubectl(t, cluster.Deployer, "get", "-n", ns, "deploy,secret", "-o", "name"), "")
+		assert.Equal(t, "stored", kubectl(t, cluster.Deployer, "get", "-n", ns, "deploy,secret", "-o", "name"), "")
 	})
 	t.Run("traces each field to its webhook", func(t *testing.T) {
 		output := call{input: deployment}.run(t, "preview", "-n", ns, "-f", "-", "--trace", "-o", "json").Stdout
 		results := decode[struct {
 			Objects []struct{ Changes []audit.Field }
 		}](t, output)
-		want(t, "sources", sources(results.Objects[0].Changes), culprits(ns))
-		want(t, "probes left", probes(t), []string{})
+		assert.Equal(t, "sources", sources(results.Objects[0].Changes), culprits(ns))
+		assert.Equal(t, "probes left", probes(t), []string{})
 	})
 	t.Run("an update", func(t *testing.T) {
 		create(t, ns, deployment)
@@ -76,7 +77,7 @@ func TestAnInterruptedTraceRemovesItsProbes(t *testing.T) {
 	ns := namespace(t, "interrupted")
 	reached, release := make(chan struct{}), make(chan struct{})
 	arrive := sync.OnceFunc(func() { close(reached) })
-	check(t, cluster.AddWebhook(t.Context(), lab.Webhook{
+	assert.NoError(t, cluster.AddWebhook(t.Context(), lab.Webhook{
 		Name: "interrupted", Namespace: ns, Resources: []string{"configmaps"},
 		Edit: func(o *unstructured.Unstructured, request *admissionv1.AdmissionRequest) error {
 			if *request.DryRun {
@@ -87,11 +88,11 @@ func TestAnInterruptedTraceRemovesItsProbes(t *testing.T) {
 			return nil
 		},
 	}))
-	defer func() { check(t, cluster.RemoveWebhook(t.Context(), "interrupted")) }()
+	defer func() { assert.NoError(t, cluster.RemoveWebhook(t.Context(), "interrupted")) }()
 	defer close(release)
 
 	cmd := call{input: configMap}.command(t, "preview", "-n", ns, "-f", "-", "--trace")
-	check(t, cmd.Start())
+	assert.NoError(t, cmd.Start())
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
 	select {
@@ -99,11 +100,11 @@ func TestAnInterruptedTraceRemovesItsProbes(t *testing.T) {
 	case err := <-ended:
 		t.Fatal(errors.Join(errors.New("the trace ended before its dry run"), err))
 	}
-	want(t, "probes during the trace", len(probes(t)), 2)
+	assert.Equal(t, "probes during the trace", len(probes(t)), 2)
 	create(t, ns, configMap)
-	want(t, "a real write meanwhile", recorded(t, "cm/app", "-n", ns), map[string]string{"metadata.labels.team": "webhook"})
+	assert.Equal(t, "a real write meanwhile", recorded(t, "cm/app", "-n", ns), map[string]string{"metadata.labels.team": "webhook"})
 
-	check(t, cmd.Process.Signal(os.Interrupt))
-	want(t, "failed", <-ended != nil, true)
-	want(t, "probes left", probes(t), []string{})
+	assert.NoError(t, cmd.Process.Signal(os.Interrupt))
+	assert.Equal(t, "failed", <-ended != nil, true)
+	assert.Equal(t, "probes left", probes(t), []string{})
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func TestDoctorFindsWhatASecondCallChanges(t *testing.T) {
@@ -33,21 +34,21 @@ func TestDoctorFindsWhatASecondCallChanges(t *testing.T) {
 		has(t, examine(), "twice-counter", "changes metadata.labels.calls. That stays")
 	})
 	t.Run("a policy", func(t *testing.T) {
-		check(t, cluster.AddPolicy(t.Context(), lab.Policy{
+		assert.NoError(t, cluster.AddPolicy(t.Context(), lab.Policy{
 			Name: "blind-policy", Namespace: ns, Resources: []string{"configmaps"}, Reinvocation: ifNeeded,
 			Patch: `[JSONPatch{op: 'add', path: '/metadata/finalizers', value: object.metadata.?finalizers.orValue([]) + ['example.com/x']}]`,
 		}))
-		defer func() { check(t, cluster.RemovePolicy(context.WithoutCancel(t.Context()), "blind-policy")) }()
+		defer func() { assert.NoError(t, cluster.RemovePolicy(context.WithoutCancel(t.Context()), "blind-policy")) }()
 		has(t, examine(), "a second call of policy blind-policy changes metadata.finalizers")
 
 		// The API server applies a policy that has changed something twice, with or without the recorder.
 		finalizers := func() string {
 			output, err := cluster.Deployer.KubectlWithInput(t.Context(), configMap,
 				"create", "-n", ns, "--dry-run=server", "--field-manager=HashiCorp", "-f", "-", "-o", "jsonpath={.metadata.finalizers}")
-			check(t, err)
+			assert.NoError(t, err)
 			return output
 		}
 		with := finalizers()
-		withoutRecorder(t, func() { want(t, "finalizers with the recorder", with, finalizers()) })
+		withoutRecorder(t, func() { assert.Equal(t, "finalizers with the recorder", with, finalizers()) })
 	})
 }

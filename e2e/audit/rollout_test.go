@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 const onDeleteDaemonSet = `
@@ -42,22 +43,22 @@ func TestRolloutsAreNamedBeforehand(t *testing.T) {
 	namesTheOne := func(output string) {
 		t.Helper()
 		has(t, output, "Deployment rollout/app: would roll its pods, because admission changes spec.template.metadata.labels.mesh")
-		want(t, "workloads named in "+output, strings.Count(output, "would roll"), 1)
+		assert.Equal(t, "workloads named in "+output, strings.Count(output, "would roll"), 1)
 	}
 
 	has(t, hooktrail(t, "adopt", "-n", ns, "--all", "--dry-run"), "metadata.labels.team - adopt", "!would roll")
 	version.Store("2")
 	namesTheOne(hooktrail(t, "adopt", "-n", ns, "--all", "--dry-run"))
 	namesTheOne(call{input: "n\n", status: 1}.run(t, "adopt", "-n", ns, "--all").Stdout)
-	want(t, "the template before adopt", mesh(), "1")
+	assert.Equal(t, "the template before adopt", mesh(), "1")
 	namesTheOne(hooktrail(t, "adopt", "-n", ns, "--all", "--yes"))
-	want(t, "the template after adopt", mesh(), "2")
+	assert.Equal(t, "the template after adopt", mesh(), "2")
 
 	has(t, hooktrail(t, "forget", "-n", ns, "--all", "--dry-run"), "record removed (dry run)", "!would roll")
 	version.Store("3")
 	namesTheOne(hooktrail(t, "forget", "-n", ns, "--all", "--dry-run"))
 	namesTheOne(hooktrail(t, "forget", "-n", ns, "--all", "--dry-run", "--path", "metadata.labels.team"))
-	want(t, "the template before forget", mesh(), "2")
+	assert.Equal(t, "the template before forget", mesh(), "2")
 	hooktrail(t, "forget", "-n", ns, "--all", "--yes")
-	want(t, "the template after forget", mesh(), "3")
+	assert.Equal(t, "the template after forget", mesh(), "3")
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 const claim = `
@@ -58,7 +59,7 @@ func TestStale(t *testing.T) {
 	before := versions()
 
 	result := stale(call{})
-	want(t, "rows while all is current", result.Stdout, "")
+	assert.Equal(t, "rows while all is current", result.Stdout, "")
 	has(t, result.Stderr, "Nothing is stale among 14 injections; 0 could not be judged")
 
 	upgraded.Store(true)
@@ -74,12 +75,12 @@ func TestStale(t *testing.T) {
 	has(t, result.Output, "labels.team added webhook - no longer made", "[name=app].image changed webhook image no longer made",
 		"Stale injections: 2.", "(what it replaced is not known; --audit-log can tell) for 1 of the fields")
 	has(t, stale(call{status: 2}, "--audit-log", tempFile(t, auditLog(t))).Output, "nodeSelector.disk changed", "Stale injections: 3.")
-	want(t, "resource versions", versions(), before)
+	assert.Equal(t, "resource versions", versions(), before)
 
 	reader, err := cluster.Reader(t.Context())
-	check(t, err)
+	assert.NoError(t, err)
 	result = stale(call{user: reader, status: 1}, "-o", "json")
 	has(t, result.Stderr, "you may not make a dry run of an update", "no injection could be judged")
-	want(t, "gaps", strings.Count(result.Stdout, "you may not make"), 14)
+	assert.Equal(t, "gaps", strings.Count(result.Stdout, "you may not make"), 14)
 	call{}.refused(t, "--qps must be above 0", "audit", "--stale", "--qps=0")
 }

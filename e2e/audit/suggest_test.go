@@ -9,12 +9,13 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func contentOf(t *testing.T, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	check(t, err)
+	assert.NoError(t, err)
 	return string(content)
 }
 
@@ -22,7 +23,7 @@ func contentOf(t *testing.T, path string) string {
 func plain(t *testing.T, w *lab.Workspace, status int, args ...string) string {
 	t.Helper()
 	result, err := w.Plain(t.Context(), args...)
-	check(t, err)
+	assert.NoError(t, err)
 	if result.ExitCode != status {
 		t.Fatalf("%q ended with %d, not %d:\n%s", args, result.ExitCode, status, result.Output)
 	}
@@ -48,7 +49,7 @@ func TestSuggestionsGiveAnEmptyPlan(t *testing.T) {
 	w, err := cluster.NewWorkspace(t.Context(), lab.WorkspaceOptions{
 		Name: ns, Config: contentOf(t, "testdata/suggest.tf"), Files: map[string]string{"shop/main.tf": contentOf(t, "testdata/shop.tf")},
 	})
-	check(t, err)
+	assert.NoError(t, err)
 	plain(t, w, 1, "apply", "-auto-approve") // The provider rejects what webhooks did to the manifests.
 
 	state := plain(t, w, 0, "show", "-json")
@@ -58,8 +59,8 @@ func TestSuggestionsGiveAnEmptyPlan(t *testing.T) {
 		`"spec.template.spec.containers",`, `"spec.channel",`, `"spec.parameters[\"a \\\"$$${b}\\\"\"]",`, "!spec.size", "terraform untaint")
 	shop := hooktrail(t, "suggest", "--module", "module.shop", "-f", tempFile(t, "\ufeff"+state+"\r\n"))
 	has(t, shop, "container[0].image,", "container[0].security_context,", "!container,", "!provider")
-	check(t, w.WriteFile("hooktrail_override.tf", root))
-	check(t, w.WriteFile("shop/hooktrail_override.tf", shop))
+	assert.NoError(t, w.WriteFile("hooktrail_override.tf", root))
+	assert.NoError(t, w.WriteFile("shop/hooktrail_override.tf", shop))
 	has(t, plain(t, w, 0, "apply", "-auto-approve"), "2 added, 0 changed, 2 destroyed")
 	plain(t, w, 0, "plan", "-detailed-exitcode")
 
@@ -85,11 +86,11 @@ func TestTheModuleGivesAnEmptyPlan(t *testing.T) {
 		files["ignore-injected/"+name] = contentOf(t, "../../modules/ignore-injected/"+name)
 	}
 	w, err := cluster.NewWorkspace(t.Context(), lab.WorkspaceOptions{Name: ns, Config: contentOf(t, "testdata/module.tf"), Files: files})
-	check(t, err)
+	assert.NoError(t, err)
 	// The first apply knows no record, so the keys get into the state. The second takes them out.
 	plain(t, w, 0, "apply", "-auto-approve")
 	has(t, plain(t, w, 0, "apply", "-auto-approve", "-var", "copies=2"), "1 added, 1 changed")
-	want(t, "patterns", decode[[]string](t, plain(t, w, 0, "output", "-json", "patterns")), []string{`^example\.com/team$`, "^long$", "^short$"})
+	assert.Equal(t, "patterns", decode[[]string](t, plain(t, w, 0, "output", "-json", "patterns")), []string{`^example\.com/team$`, "^long$", "^short$"})
 	plain(t, w, 0, "plan", "-detailed-exitcode", "-var", "copies=2")
 
 	kubectl(t, cluster.Controller, "patch", "-n", ns, "cm/app-0", "--field-manager=platform", "-p", `{"metadata":{"labels":{"tier":"gold","plan":"a"}}}`)

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -64,8 +65,8 @@ func TestTamperingShowsUntilTerraformWrites(t *testing.T) {
 			shows := func(when string) {
 				t.Helper()
 				wanted := map[string]string{c.path: cluster.Person.Name}
-				want(t, "audit "+when, tampered(t, call{}, audit...), wanted)
-				want(t, "baseline "+when, tampered(t, call{status: 2}, append(audit, "--baseline", baseline)...), wanted)
+				assert.Equal(t, "audit "+when, tampered(t, call{}, audit...), wanted)
+				assert.Equal(t, "baseline "+when, tampered(t, call{status: 2}, append(audit, "--baseline", baseline)...), wanted)
 				has(t, hooktrail(t, "explain", target, "-n", ns), "1 changed since", "NO LONGER MATCHES, changed by "+cluster.Person.Name)
 			}
 			kubectl(t, cluster.Person, "patch", "-n", ns, target, "--type=json", "-p", "["+c.patch+"]")
@@ -73,7 +74,7 @@ func TestTamperingShowsUntilTerraformWrites(t *testing.T) {
 			kubectl(t, cluster.Controller, "rollout", "restart", "-n", ns, target)
 			shows("after the record is rewritten")
 			kubectl(t, cluster.Deployer, "patch", "-n", ns, target, "--field-manager=HashiCorp", "-p", `{"spec":{"replicas":2}}`)
-			want(t, "after Terraform's write", tampered(t, call{}, append(audit, "--values")...), map[string]string{})
+			assert.Equal(t, "after Terraform's write", tampered(t, call{}, append(audit, "--values")...), map[string]string{})
 		})
 	}
 }
@@ -82,17 +83,17 @@ func TestTamperingIsNotedWhereTheRecordMayNotChange(t *testing.T) {
 	ns := namespace(t, "frozen")
 	injectOnce(t, ns)
 	create(t, ns, deployment)
-	check(t, cluster.Deny(t.Context(), ns, "oldObject != null && (has(object.metadata.selfLink) || object.metadata.?annotations != oldObject.metadata.?annotations)"))
+	assert.NoError(t, cluster.Deny(t.Context(), ns, "oldObject != null && (has(object.metadata.selfLink) || object.metadata.?annotations != oldObject.metadata.?annotations)"))
 	kubectl(t, cluster.Person, "patch", "-n", ns, "deploy/app", "--type=json", "-p", `[{"op":"remove","path":"/spec/template/spec/containers/1"}]`)
 	// Neither a later update nor an apply loses the note.
 	kubectl(t, cluster.Controller, "patch", "-n", ns, "deploy/app", "-p", `{"spec":{"replicas":2}}`)
 	_, err := cluster.Controller.KubectlWithInput(t.Context(), "{apiVersion: apps/v1, kind: Deployment, metadata: {name: app}, spec: {minReadySeconds: 1}}",
 		"apply", "--server-side", "-n", ns, "--field-manager=other", "-f", "-")
-	check(t, err)
+	assert.NoError(t, err)
 	has(t, call{}.run(t, "audit", "-n", ns).Output, "[name=proxy] added; NO LONGER MATCHES ("+cluster.Person.Name+")", "edited or deleted since: 1")
 	has(t, hooktrail(t, "audit", "-n", ns, "-o", "csv"), "[name=proxy],added,webhook,no longer matches (")
 
-	check(t, cluster.Deny(t.Context(), ns, ""))
+	assert.NoError(t, cluster.Deny(t.Context(), ns, ""))
 	has(t, hooktrail(t, "forget", "deploy/app", "-n", ns, "--path", "**[name=proxy]"), "forgot "+pod+"containers[name=proxy]")
 	has(t, hooktrail(t, "audit", "-n", ns), "labels.team", "!proxy")
 	has(t, kubectl(t, cluster.Deployer, "get", "-n", ns, "deploy/app", "-o", "yaml", "--show-managed-fields"), "!tampering")
@@ -106,12 +107,12 @@ func TestTamperingWithASecretOrInAnOutage(t *testing.T) {
 	kubectl(t, cluster.Person, "patch", "-n", ns, "secret/app", "-p", `{"data":{"token":"`+secretValue+`"}}`)
 	withoutRecorder(t, func() { kubectl(t, cluster.Person, "set", "image", "-n", ns, "deploy/app", "proxy=evil:1") })
 	wanted := map[string]string{"data.token": cluster.Person.Name, pod + "containers[name=proxy]": "field manager kubectl-set"}
-	want(t, "the baseline", tampered(t, call{status: 2}, audit...), wanted)
+	assert.Equal(t, "the baseline", tampered(t, call{status: 2}, audit...), wanted)
 	has(t, call{status: 2}.run(t, append(audit, "--values")...).Output, `"evil:1"`, "(masked)", "!"+secretValue)
 
 	kubectl(t, cluster.Controller, "label", "-n", ns, "deploy/app", "any=write")
 	wanted[pod+"containers[name=proxy]"] = ""
-	want(t, "metadata, after the next write", tampered(t, call{}, "audit", "-n", ns), wanted)
+	assert.Equal(t, "metadata, after the next write", tampered(t, call{}, "audit", "-n", ns), wanted)
 	hooktrail(t, "forget", "secret/app", "-n", ns)
-	want(t, "after forget", hooktrail(t, "audit", "secrets", "-n", ns), "")
+	assert.Equal(t, "after forget", hooktrail(t, "audit", "secrets", "-n", ns), "")
 }

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func TestValues(t *testing.T) {
@@ -57,7 +58,7 @@ func TestNoRecordSaysWhy(t *testing.T) {
 	has(t, why(call{}, "kube-system", "app"), "leaves the namespace kube-system out")
 	_, err := cluster.Deployer.KubectlWithInput(t.Context(), "{apiVersion: v1, kind: ConfigMap, metadata: {name: annotated, annotations: {a: b}}}",
 		"apply", "--server-side", "--field-manager=Terraform", "-n", ns, "-f", "-")
-	check(t, err)
+	assert.NoError(t, err)
 	has(t, why(call{}, ns, "annotated"), "a manifest with annotations")
 }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func TestOneValueHidesWhatAnAutoscalerSets(t *testing.T) {
@@ -21,6 +23,6 @@ func TestOneValueHidesWhatAnAutoscalerSets(t *testing.T) {
 		by.edit(t, "app", fields{"spec": fields{"replicas": replicas}}, "scale")
 		return controller.edit(t, "app", fields{"status": fields{"replicas": replicas}}, "status")
 	}
-	want(t, "after the autoscaler", entriesOf(scale(controller, 7)), "changed spec.replicas")
-	want(t, "after a person", entriesOf(scale(person(t, namespace, deployments), 0)), "")
+	assert.Equal(t, "after the autoscaler", entriesOf(scale(controller, 7)), "changed spec.replicas")
+	assert.Equal(t, "after a person", entriesOf(scale(person(t, namespace, deployments), 0)), "")
 }

@@ -21,13 +21,14 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // issue stores a new certificate for the host in a Secret, and returns its authority.
 func issue(t *testing.T, secretName, host string) (authority []byte) {
 	t.Helper()
 	chain, key, err := cert.GenerateSelfSignedCertKey(host, nil, nil)
-	must(t, err)
+	assert.NoError(t, err)
 	authority = try(cert.EncodeCertificates(try(cert.ParseCertsPEM(chain)).or(t)[1])).or(t)
 	kubectl(t, "-n", name, "delete", "secret", secretName, "--ignore-not-found")
 	try(cluster.Deployer.Clientset.CoreV1().Secrets(name).Create(t.Context(), &corev1.Secret{
@@ -49,7 +50,7 @@ func TestCertManager(t *testing.T) {
 	for _, resource := range []string{"certificates", "issuers"} {
 		kubectl(t, "create", "-f", filepath.Join(strings.TrimSpace(string(module)), "deploy", "crds", "cert-manager.io_"+resource+".yaml"))
 		// kubectl wait fails on a CRD that has no conditions yet, and discovery lags behind them.
-		must(t, lab.WaitFor(t.Context(), resource, func(ctx context.Context) error {
+		assert.NoError(t, lab.WaitFor(t.Context(), resource, func(ctx context.Context) error {
 			_, err := cluster.Deployer.Kubectl(ctx, "get", resource+".cert-manager.io")
 			return err
 		}))
@@ -57,10 +58,10 @@ func TestCertManager(t *testing.T) {
 	ensureNamespace(t)
 	ownIssuer := render(t, source, "--set=certificate.issuerRef.name=company,certificate.issuerRef.kind=ClusterIssuer,keys.secretName=keys")
 	wantAccepted(t, ownIssuer)
-	want(t, "Issuers beside one's own", len(decodeAll[certmanagerv1.Issuer](t, ownIssuer, "Issuer")), 0)
+	assert.Equal(t, "Issuers beside one's own", len(decodeAll[certmanagerv1.Issuer](t, ownIssuer, "Issuer")), 0)
 	rendered := render(t, source)
 	wantAccepted(t, rendered)
-	want(t, "rendered twice, as Argo CD does", render(t, source), rendered)
+	assert.Equal(t, "rendered twice, as Argo CD does", render(t, source), rendered)
 	kubectl(t, "apply", "-k", "../../config", "--server-side", "--dry-run=server", "--validate=strict")
 
 	r := installChart(t, patient, source)
@@ -73,9 +74,9 @@ func TestCertManager(t *testing.T) {
 	}
 	serving := certificates[configurations(t)[0].Annotations[certmanagerv1.WantInjectAnnotation]].Spec
 	authority := certificates["hooktrail/hooktrail-ca"].Spec
-	want(t, "the serving certificate's issuer signs with", issuers[serving.IssuerRef.Name].Spec.CA.SecretName, authority.SecretName)
-	want(t, "the authority is a self-signed one", authority.IsCA && issuers[authority.IssuerRef.Name].Spec.SelfSigned != nil, true)
-	want(t, "the key that the shared key comes from", serving.PrivateKey.RotationPolicy, certmanagerv1.RotationPolicyNever)
+	assert.Equal(t, "the serving certificate's issuer signs with", issuers[serving.IssuerRef.Name].Spec.CA.SecretName, authority.SecretName)
+	assert.Equal(t, "the authority is a self-signed one", authority.IsCA && issuers[authority.IssuerRef.Name].Spec.SelfSigned != nil, true)
+	assert.Equal(t, "the key that the shared key comes from", serving.PrivateKey.RotationPolicy, certmanagerv1.RotationPolicyNever)
 
 	bundle := base64.StdEncoding.EncodeToString(issue(t, serving.SecretName, serving.DNSNames[0]))
 	for _, c := range configurations(t) {
@@ -94,11 +95,11 @@ func TestAUsersCertificate(t *testing.T) {
 	first := issue(t, "own", "hooktrail.hooktrail.svc")
 	r := install(t, flags...)
 	expiry := try(cert.ParseCertsPEM(secret(t, "own").Data["tls.crt"])).or(t)[0].NotAfter
-	want(t, "the expiry", r.pods[0].metric(t, "hooktrail_certificate_expiry_timestamp_seconds"), int(expiry.Unix()))
+	assert.Equal(t, "the expiry", r.pods[0].metric(t, "hooktrail_certificate_expiry_timestamp_seconds"), int(expiry.Unix()))
 
 	// A new private key is a new shared key, which running pods must come to agree on with new ones.
 	bundle := filepath.Join(t.TempDir(), "ca.crt")
-	must(t, os.WriteFile(bundle, append(first, issue(t, "own", "hooktrail.hooktrail.svc")...), 0o600))
+	assert.NoError(t, os.WriteFile(bundle, append(first, issue(t, "own", "hooktrail.hooktrail.svc")...), 0o600))
 	r.upgrade(append(flags, "--set-file=certificate.caBundle="+bundle)...)
 	r.pods[1].syncVolumes(t)
 	r.pods[1].awaitLog(t, "Updated current TLS certificate", 2)
@@ -119,10 +120,10 @@ func TestAClientAuthorityKeepsOtherCallersOut(t *testing.T) {
 		}
 		return err
 	}
-	want(t, "a caller without a certificate is refused", call(directClient(t, tls.Certificate{})) != nil, true)
-	want(t, "calls", r.metric(calls), 0)
+	assert.Equal(t, "a caller without a certificate is refused", call(directClient(t, tls.Certificate{})) != nil, true)
+	assert.Equal(t, "calls", r.metric(calls), 0)
 	own := cluster.Deployer.Config
-	must(t, call(directClient(t, try(tls.X509KeyPair(own.CertData, own.KeyData)).or(t))))
+	assert.NoError(t, call(directClient(t, try(tls.X509KeyPair(own.CertData, own.KeyData)).or(t))))
 }
 
 // decodeAll reads the rendered objects of one kind, and refuses fields that the type lacks.
@@ -132,7 +133,7 @@ func decodeAll[T any](t *testing.T, rendered, kind string) []T {
 	for document := range strings.SplitSeq(rendered, "\n---\n") {
 		if strings.Contains(document, "\nkind: "+kind+"\n") {
 			var decoded T
-			must(t, yaml.UnmarshalStrict([]byte(document), &decoded))
+			assert.NoError(t, yaml.UnmarshalStrict([]byte(document), &decoded))
 			objects = append(objects, decoded)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -38,19 +39,19 @@ func TestAClientHidesNothingByWritingARecord(t *testing.T) {
 	t.Run("with any mark", func(t *testing.T) {
 		for i, selfLink := range []record.Mark{"", record.MarkRelay, record.MarkAdopt, record.MarkForget, "hooktrail/snapshot/1/AAAA"} {
 			stored := owner.create(t, configMap("mark-"+string(rune('a'+i))))
-			want(t, "hidden under "+string(selfLink), hides(forger.edit(t, stored.GetName(), forgery(t, stored, string(selfLink))), forgedPath, nil), false)
+			assert.Equal(t, "hidden under "+string(selfLink), hides(forger.edit(t, stored.GetName(), forgery(t, stored, string(selfLink))), forgedPath, nil), false)
 		}
 	})
 	t.Run("on an object that is not Terraform's", func(t *testing.T) {
 		stored := forger.create(t, configMap("foreign"))
-		want(t, "record", record.Text(forger.edit(t, "foreign", forgery(t, stored, "")).Object), "")
+		assert.Equal(t, "record", record.Text(forger.edit(t, "foreign", forgery(t, stored, "")).Object), "")
 	})
 	t.Run("with its kind escaped and no managedFields", func(t *testing.T) {
 		patch := forgery(t, forger.create(t, configMap("escaped")), "")
 		metadata := patch["metadata"].(fields)
 		metadata["managedFields"] = []any{fields{}}
 		metadata["annotations"] = fields{record.Annotation: strings.Replace(record.Text(patch), "ConfigMap", `\u0043onfigMap`, 1)}
-		want(t, "record", record.Text(forger.edit(t, "escaped", patch).Object), "")
+		assert.Equal(t, "record", record.Text(forger.edit(t, "escaped", patch).Object), "")
 	})
 	t.Run("under Terraform's name, with the edit disowned", func(t *testing.T) {
 		stored := owner.create(t, configMap("disowned"))
@@ -63,19 +64,19 @@ func TestAClientHidesNothingByWritingARecord(t *testing.T) {
 				patch["data"] = fields{"setting": "edited"}
 				text := try(json.Marshal(patch)).or(t)
 				edited := try(forger.Patch(t.Context(), stored.GetName(), types.MergePatchType, text, metav1.PatchOptions{FieldManager: "HashiCorp"})).or(t)
-				want(t, "entries", entriesOf(edited), entries)
+				assert.Equal(t, "entries", entriesOf(edited), entries)
 			}
 		}
 	})
 	t.Run("by deleting, damaging or replaying it", func(t *testing.T) {
 		first := record.Text(owner.create(t, configMap("replay")).Object)
 		for _, text := range []any{nil, "junk", `{"version":99}`} {
-			want(t, "record", record.Text(forger.edit(t, "replay", annotation(record.Annotation, text)).Object), first)
+			assert.Equal(t, "record", record.Text(forger.edit(t, "replay", annotation(record.Annotation, text)).Object), first)
 		}
 		owner.edit(t, "replay", data("image", "app:2"))
 		rollback := annotation(record.Annotation, first)
 		rollback["data"] = fields{"image": "mirror/app:1"}
-		want(t, "entries", entriesOf(forger.edit(t, "replay", rollback)), labelEntry)
+		assert.Equal(t, "entries", entriesOf(forger.edit(t, "replay", rollback)), labelEntry)
 	})
 	t.Run("through a subresource", func(t *testing.T) {
 		service := terraform(t, namespace, services).create(t, newObject("v1", "Service", "app", fields{"spec": fields{"clusterIP": "None"}}))
@@ -87,10 +88,10 @@ func TestAClientHidesNothingByWritingARecord(t *testing.T) {
 			patch := forgery(t, c.stored, "")["metadata"].(fields)
 			c.stored.SetLabels(map[string]string{"mine": "forged-label", "injected": "platform"})
 			c.stored.SetAnnotations(map[string]string{record.Annotation: patch["annotations"].(fields)[record.Annotation].(string)})
-			want(t, "hidden as submitted", hides(c.stored, forgedPath, nil), true)
+			assert.Equal(t, "hidden as submitted", hides(c.stored, forgedPath, nil), true)
 			stored := try(c.writer.Update(t.Context(), c.stored, metav1.UpdateOptions{}, subresource)).or(t)
-			want(t, "the label sent to "+subresource, stored.GetLabels()["mine"], "forged-label")
-			want(t, "hidden through "+subresource, hides(stored, forgedPath, nil), false)
+			assert.Equal(t, "the label sent to "+subresource, stored.GetLabels()["mine"], "forged-label")
+			assert.Equal(t, "hidden through "+subresource, hides(stored, forgedPath, nil), false)
 		}
 	})
 	t.Run("in a plan", func(t *testing.T) {
@@ -102,7 +103,7 @@ func TestAClientHidesNothingByWritingARecord(t *testing.T) {
 	t.Run("except while no replica answers", func(t *testing.T) {
 		stored := owner.create(t, configMap("unseen"))
 		r.killPods(2)
-		want(t, "hidden", hides(forger.edit(t, "unseen", forgery(t, stored, "")), forgedPath, nil), true)
+		assert.Equal(t, "hidden", hides(forger.edit(t, "unseen", forgery(t, stored, "")), forgedPath, nil), true)
 	})
 }
 
@@ -120,17 +121,17 @@ func TestAReplayedSnapshotHidesNothing(t *testing.T) {
 		t.Helper()
 		patch := data(key, "by-hand")
 		patch["metadata"] = fields{"selfLink": captured.Load()}
-		wantText(t, "the captured selfLink", captured.Load().(string), "hooktrail/snapshot/")
-		want(t, "entries", entriesOf(forger.edit(t, "app", patch)), injectedEntries)
+		assert.Contains(t, "the captured selfLink", captured.Load().(string), "hooktrail/snapshot/")
+		assert.Equal(t, "entries", entriesOf(forger.edit(t, "app", patch)), injectedEntries)
 	}
 	forger.edit(t, "app", fields{})
 	replay("overwritten")
 
 	// Only when the first call fails does a client's selfLink reach the second.
 	forger.edit(t, "app", data("setting", "b"))
-	must(t, cluster.RemoveWebhook(t.Context(), snapshotConfiguration))
+	assert.NoError(t, cluster.RemoveWebhook(t.Context(), snapshotConfiguration))
 	replay("unreadable")
-	want(t, "unreadable snapshots", r.metric(`hooktrail_snapshots_lost_total{reason="unreadable"}`), 1)
+	assert.Equal(t, "unreadable snapshots", r.metric(`hooktrail_snapshots_lost_total{reason="unreadable"}`), 1)
 }
 
 func TestWebhooksOutsideOursCauseADiffAtWorst(t *testing.T) {
@@ -152,8 +153,8 @@ func TestWebhooksOutsideOursCauseADiffAtWorst(t *testing.T) {
 		},
 	})
 	stored := terraform(t, namespace, configMaps).create(t, configMap("app"))
-	want(t, "rounds", round.Load(), 2)
-	want(t, "entries", entriesOf(stored), "added data.steady, "+injectedEntries)
+	assert.Equal(t, "rounds", round.Load(), 2)
+	assert.Equal(t, "entries", entriesOf(stored), "added data.steady, "+injectedEntries)
 	stored = person(t, namespace, configMaps).edit(t, "app", fields{"data": fields{"steady": "by-hand", "restless": "by-hand", "new": "by-hand"}})
-	want(t, "entries after an edit", entriesOf(stored), injectedEntries)
+	assert.Equal(t, "entries after an edit", entriesOf(stored), injectedEntries)
 }

@@ -20,6 +20,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/recorder"
 )
 
@@ -37,20 +38,20 @@ func configurations(t *testing.T) []registrationv1.MutatingWebhookConfiguration 
 func TestInstallUpgradeAndUninstall(t *testing.T) {
 	r := install(t)
 	template := deployment(t).Spec.Template
-	want(t, "replicas", len(r.pods), 2)
-	want(t, "a read-only root", *template.Spec.Containers[0].SecurityContext.ReadOnlyRootFilesystem, true)
-	want(t, "the token is mounted", *template.Spec.AutomountServiceAccountToken, false)
-	want(t, "the disruption budget", kubectl(t, "-n", name, "get", "pdb", name, "-o", "jsonpath={.spec.maxUnavailable}"), "1")
+	assert.Equal(t, "replicas", len(r.pods), 2)
+	assert.Equal(t, "a read-only root", *template.Spec.Containers[0].SecurityContext.ReadOnlyRootFilesystem, true)
+	assert.Equal(t, "the token is mounted", *template.Spec.AutomountServiceAccountToken, false)
+	assert.Equal(t, "the disruption budget", kubectl(t, "-n", name, "get", "pdb", name, "-o", "jsonpath={.spec.maxUnavailable}"), "1")
 	for _, c := range configurations(t) {
 		hook := c.Webhooks[0]
-		want(t, c.Name, fmt.Sprintln(*hook.FailurePolicy, *hook.TimeoutSeconds, *hook.ClientConfig.Service.Port, hook.NamespaceSelector.MatchExpressions[0].Values),
+		assert.Equal(t, c.Name, fmt.Sprintln(*hook.FailurePolicy, *hook.TimeoutSeconds, *hook.ClientConfig.Service.Port, hook.NamespaceSelector.MatchExpressions[0].Values),
 			"Ignore 3 10250 [kube-system hooktrail]\n")
 	}
 	rights := func(account string) string {
 		lines := strings.Split(kubectl(t, "auth", "can-i", "--list", "-n", name, "--as=system:serviceaccount:hooktrail:"+account), "\n")
 		return strings.Join(slices.Sorted(slices.Values(lines)), "\n")
 	}
-	want(t, "the account's rights", rights(template.Spec.ServiceAccountName), rights("nobody"))
+	assert.Equal(t, "the account's rights", rights(template.Spec.ServiceAccountName), rights("nobody"))
 
 	kubectl(t, "label", "namespace", name, "pod-security.kubernetes.io/enforce=restricted")
 	createPod := func() error {
@@ -60,18 +61,18 @@ func TestInstallUpgradeAndUninstall(t *testing.T) {
 	}
 	safe := template.Spec.SecurityContext
 	template.Spec.SecurityContext = nil
-	must(t, lab.WaitFor(t.Context(), "Pod Security to refuse a lax pod", func(context.Context) error {
+	assert.NoError(t, lab.WaitFor(t.Context(), "Pod Security to refuse a lax pod", func(context.Context) error {
 		if err := createPod(); err == nil || !strings.Contains(err.Error(), "PodSecurity") {
 			return errors.Join(errors.New("it was not refused for that"), err)
 		}
 		return nil
 	}))
 	template.Spec.SecurityContext = safe
-	must(t, createPod())
+	assert.NoError(t, createPod())
 
 	local := try(cluster.Hooktrail(t.Context(), cluster.Deployer, "serve", "--local")).or(t)
-	want(t, "the exit status of serve --local", local.ExitCode, 1)
-	wantText(t, "its message", local.Stderr, "already installed")
+	assert.Equal(t, "the exit status of serve --local", local.ExitCode, 1)
+	assert.Contains(t, "its message", local.Stderr, "already installed")
 
 	namespace := namespaceWith(t, "lifecycle", inject)
 	owner, operator := terraform(t, namespace, configMaps), newWriter(t, cluster.Pipeline, "operator", namespace, configMaps)
@@ -79,16 +80,16 @@ func TestInstallUpgradeAndUninstall(t *testing.T) {
 	kept := func() string { return fmt.Sprint(secret(t, "hooktrail-tls").Data, secret(t, "hooktrail-keys").Data) }
 	before := kept()
 	r.upgrade(patient, `--set-json=policy.extraControllers=[{"name": "ci", "users": ["system:serviceaccount:ci:*"]}]`)
-	want(t, "the certificate and key are kept", kept() == before, true)
-	want(t, "a new policy rolls the pods", cmp.Equal(deployment(t).Spec.Template.Annotations, template.Annotations), false)
+	assert.Equal(t, "the certificate and key are kept", kept() == before, true)
+	assert.Equal(t, "a new policy rolls the pods", cmp.Equal(deployment(t).Spec.Template.Annotations, template.Annotations), false)
 	r.rollPods()
 	r.awaitRecording()
-	want(t, "entries under the new rule", entriesOf(operator.edit(t, "app", label("ci", "yes"))), "added metadata.labels.ci, "+injectedEntries)
+	assert.Equal(t, "entries under the new rule", entriesOf(operator.edit(t, "app", label("ci", "yes"))), "added metadata.labels.ci, "+injectedEntries)
 
 	try(helm("uninstall", name)).or(t)
 	r.killPods(2)
-	want(t, "what is left", kubectl(t, "get", "mutatingwebhookconfigurations,deploy,svc,sa,secret,cm,pdb", "-A", "-l", ownLabel, "-o", "name"), "")
-	want(t, "an edit after uninstalling is hidden", hides(owner.edit(t, "app", label("injected", "other")), "metadata.labels.injected", nil), false)
+	assert.Equal(t, "what is left", kubectl(t, "get", "mutatingwebhookconfigurations,deploy,svc,sa,secret,cm,pdb", "-A", "-l", ownLabel, "-o", "name"), "")
+	assert.Equal(t, "an edit after uninstalling is hidden", hides(owner.edit(t, "app", label("injected", "other")), "metadata.labels.injected", nil), false)
 }
 
 // comparableConfigurations returns the installed configurations without what has to differ between the chart and a local recorder.
@@ -98,7 +99,7 @@ func comparableConfigurations(t *testing.T) []any {
 	for _, c := range configurations(t) {
 		var policy recorder.Policy
 		if text, found := c.Annotations[policyAnnotation]; found {
-			must(t, json.Unmarshal([]byte(text), &policy))
+			assert.NoError(t, json.Unmarshal([]byte(text), &policy))
 		}
 		parts = append(parts, c.Name, policy, c.Labels["hooktrail.admission.kubernetes.io/hook"], c.Annotations["hooktrail.admission.kubernetes.io/observe-only"])
 		for _, hook := range c.Webhooks {
@@ -114,7 +115,7 @@ func comparableConfigurations(t *testing.T) []any {
 			parts = append(parts, hook, path)
 		}
 	}
-	want(t, "there are configurations", len(parts) > 0, true)
+	assert.Equal(t, "there are configurations", len(parts) > 0, true)
 	return parts
 }
 
@@ -122,7 +123,7 @@ func TestTheChartAndALocalRecorderRegisterAlike(t *testing.T) {
 	const policy = `{"managers": ["a\"'\\ <b> %s {{ é", "a.b*(c"], "recordPlainApplies": true, "adopters": {"groups": ["admins"]}, "controllers": [
 		{"name": "hpa", "users": ["u"], "kinds": ["Deployment"], "paths": ["spec.replicas"], "scaleManagers": ["kube-controller-manager"]}]}`
 	policyFile := filepath.Join(t.TempDir(), "policy.yaml")
-	must(t, os.WriteFile(policyFile, []byte(policy), 0o600))
+	assert.NoError(t, os.WriteFile(policyFile, []byte(policy), 0o600))
 	for what, flags := range map[string]struct{ helm, local []string }{
 		"defaults": {},
 		"options":  {[]string{"--set=observeOnly=true", "--set-json=policy=" + policy}, []string{"--observe-only", "--policy=" + policyFile}},
@@ -130,7 +131,7 @@ func TestTheChartAndALocalRecorderRegisterAlike(t *testing.T) {
 		t.Run(what, func(t *testing.T) {
 			local := try(cluster.StartRecorder(t.Context(), flags.local...)).or(t)
 			registered := comparableConfigurations(t)
-			must(t, local.Stop())
+			assert.NoError(t, local.Stop())
 			installChart(t, flags.helm...).startPods()
 			if diff := cmp.Diff(registered, comparableConfigurations(t), cmpopts.EquateEmpty()); diff != "" {
 				t.Errorf("-local +chart:\n%s", diff)
@@ -141,11 +142,11 @@ func TestTheChartAndALocalRecorderRegisterAlike(t *testing.T) {
 
 func TestALocalRecorderCleansUpAfterItself(t *testing.T) {
 	killed := try(cluster.StartRecorder(t.Context())).or(t)
-	must(t, killed.Kill())
+	assert.NoError(t, killed.Kill())
 	superseded := try(cluster.StartRecorder(t.Context())).or(t)
 	latest := try(cluster.StartRecorder(t.Context())).or(t)
-	must(t, superseded.Stop())
+	assert.NoError(t, superseded.Stop())
 	(&release{t: t}).awaitRecording()
-	must(t, latest.Stop())
-	want(t, "configurations left", len(configurations(t)), 0)
+	assert.NoError(t, latest.Stop())
+	assert.Equal(t, "configurations left", len(configurations(t)), 0)
 }

@@ -18,6 +18,7 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -69,22 +70,22 @@ func TestWhatFitsWithoutUsFitsWithUs(t *testing.T) {
 				apiVersion, w = "example.com/v1", terraform(t, namespace, widgets)
 			}
 			stored := w.create(t, newObject(apiVersion, c.kind, c.name, c.body))
-			want(t, "recorded", hides(stored, "metadata.labels.injected", nil), c.recorded)
+			assert.Equal(t, "recorded", hides(stored, "metadata.labels.injected", nil), c.recorded)
 			warnings := w.takeWarnings()
-			wantText(t, "the warning", warnings, c.warning)
-			want(t, "warned", warnings != "", c.warning != "")
+			assert.Contains(t, "the warning", warnings, c.warning)
+			assert.Equal(t, "warned", warnings != "", c.warning != "")
 			if c.recorded {
-				want(t, "the record admits omissions", try(record.Decode(record.Text(stored.Object))).or(t).Omitted > 0, c.warning != "")
+				assert.Equal(t, "the record admits omissions", try(record.Decode(record.Text(stored.Object))).or(t).Omitted > 0, c.warning != "")
 			}
 			w.edit(t, c.name, label("next", "write"))
 		})
 	}
-	want(t, "records cut short", r.metric(`hooktrail_record_problems_total{problem="cut_short"}`) > 0, true)
+	assert.Equal(t, "records cut short", r.metric(`hooktrail_record_problems_total{problem="cut_short"}`) > 0, true)
 
 	t.Run("a record gives way to annotations", func(t *testing.T) {
 		w := terraform(t, namespace, configMaps)
 		w.create(t, configMap("grows"))
-		want(t, "record", record.Text(w.edit(t, "grows", annotationsShortBy(0)).Object), "")
+		assert.Equal(t, "record", record.Text(w.edit(t, "grows", annotationsShortBy(0)).Object), "")
 	})
 	t.Run("a review too long to decode takes no record", func(t *testing.T) {
 		// JSON spells each of these in six bytes, and an update's review has the object twice.
@@ -94,8 +95,8 @@ func TestWhatFitsWithoutUsFitsWithUs(t *testing.T) {
 			w.edit(t, "long", data(key, strings.Repeat("<", length/2)))
 		}
 		w.takeWarnings()
-		want(t, "hidden", hides(w.edit(t, "long", forgery(t, big, "")), forgedPath, nil), false)
-		wantText(t, "the warning", w.takeWarnings(), unrecorded)
+		assert.Equal(t, "hidden", hides(w.edit(t, "long", forgery(t, big, "")), forgedPath, nil), false)
+		assert.Contains(t, "the warning", w.takeWarnings(), unrecorded)
 	})
 	t.Run("the largest object that etcd takes", func(t *testing.T) {
 		const etcdLimit, step = 1536 << 10, 32
@@ -112,7 +113,7 @@ func TestWhatFitsWithoutUsFitsWithUs(t *testing.T) {
 		if fits == 0 || fits == 64 {
 			t.Fatal("etcd's limit is not where it was expected")
 		}
-		want(t, "managers", len(terraform(t, namespace, widgets).create(t, widget("b", fits)).GetManagedFields()), 1)
+		assert.Equal(t, "managers", len(terraform(t, namespace, widgets).create(t, widget("b", fits)).GetManagedFields()), 1)
 	})
 }
 
@@ -153,11 +154,11 @@ func TestLargeReviewsStayUnderTheMemoryLimit(t *testing.T) {
 		}
 	}
 	senders.Wait()
-	want(t, "some were too large", p.metric(t, calls+`{hook="record",outcome="too_large"}`) >= 8, true)
+	assert.Equal(t, "some were too large", p.metric(t, calls+`{hook="record",outcome="too_large"}`) >= 8, true)
 	status := try(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.PID()))).or(t)
 	peak := try(strconv.ParseInt(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 10, 64)).or(t) << 10
 	limit := p.spec.Containers[0].Resources.Limits.Memory().Value()
 	t.Logf("at most %d MiB were resident, of %d", peak>>20, limit>>20)
-	want(t, "under the limit", peak < limit, true)
+	assert.Equal(t, "under the limit", peak < limit, true)
 	r.awaitRecording()
 }

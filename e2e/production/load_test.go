@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 const clients = 8
@@ -100,7 +101,7 @@ func (l *load) check(stored *object, err error, configured fields, drifted map[s
 		l.t.Error("a write failed:", err)
 		return false
 	}
-	want(l.t, "the stored selfLink", stored.GetSelfLink(), "")
+	assert.Equal(l.t, "the stored selfLink", stored.GetSelfLink(), "")
 	for path := range drifted {
 		if l.driftChecks.Add(1); hides(stored, path, configured[path]) {
 			l.hidden.Add(1)
@@ -114,7 +115,7 @@ func (l *load) check(stored *object, err error, configured fields, drifted map[s
 func (l *load) await(writes int64) {
 	l.t.Helper()
 	goal := l.writes.Load() + writes
-	must(l.t, lab.WaitFor(l.t.Context(), "more writes", func(context.Context) error {
+	assert.NoError(l.t, lab.WaitFor(l.t.Context(), "more writes", func(context.Context) error {
 		if left := goal - l.writes.Load(); left > 0 {
 			return fmt.Errorf("%d are left", left)
 		}

@@ -4,12 +4,11 @@ package production
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // The tests take turns on one cluster, because it holds one release at a time.
@@ -32,13 +31,6 @@ func TestMain(m *testing.M) {
 	}))
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // result lets a call's value be used in place: try(f()).or(t).
 type result[T any] struct {
 	value T
@@ -49,22 +41,8 @@ func try[T any](value T, err error) result[T] { return result[T]{value, err} }
 
 func (r result[T]) or(t *testing.T) T {
 	t.Helper()
-	must(t, r.err)
+	assert.NoError(t, r.err)
 	return r.value
-}
-
-func want[T comparable](t *testing.T, what string, got, wanted T) {
-	t.Helper()
-	if got != wanted {
-		t.Errorf("%s: got %.2000s, want %.2000s", what, fmt.Sprint(got), fmt.Sprint(wanted))
-	}
-}
-
-func wantText(t *testing.T, what, text, part string) {
-	t.Helper()
-	if !strings.Contains(text, part) {
-		t.Errorf("%s lacks %q:\n%.4000s", what, part, text)
-	}
 }
 
 func kubectl(t *testing.T, args ...string) string {

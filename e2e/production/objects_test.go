@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -56,7 +57,7 @@ func inject(o *object, _ *admissionv1.AdmissionRequest) error {
 // namespaceWith makes a namespace in which a webhook edits the kinds that the tests write.
 func namespaceWith(t *testing.T, namespace string, edit func(*object, *admissionv1.AdmissionRequest) error) string {
 	t.Helper()
-	must(t, cluster.CreateNamespace(t.Context(), namespace))
+	assert.NoError(t, cluster.CreateNamespace(t.Context(), namespace))
 	addWebhook(t, lab.Webhook{Name: namespace, Namespace: namespace, Edit: edit})
 	return namespace
 }
@@ -66,8 +67,8 @@ func addWebhook(t *testing.T, hook lab.Webhook) {
 	if hook.Resources == nil {
 		hook.Resources = []string{"configmaps", "secrets", "services", "namespaces", "widgets"}
 	}
-	must(t, cluster.AddWebhook(t.Context(), hook))
-	t.Cleanup(func() { must(t, cluster.RemoveWebhook(context.WithoutCancel(t.Context()), hook.Name)) })
+	assert.NoError(t, cluster.AddWebhook(t.Context(), hook))
+	t.Cleanup(func() { assert.NoError(t, cluster.RemoveWebhook(context.WithoutCancel(t.Context()), hook.Name)) })
 }
 
 func newObject(apiVersion, kind, objectName string, body fields) *object {

@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // interruptible is [inject] with an action that runs once, between the two calls of the next write.
@@ -29,7 +30,7 @@ func (i *interruptible) inject(o *object, request *admissionv1.AdmissionRequest)
 func (i *interruptible) kill(t *testing.T, pods ...*pod) {
 	i.action.Store(new(func() {
 		for _, p := range pods {
-			want(t, "killing a pod", p.Kill(), nil)
+			assert.Equal(t, "killing a pod", p.Kill(), nil)
 		}
 	}))
 }
@@ -41,7 +42,7 @@ func TestNoFaultFailsAWriteOrHidesDrift(t *testing.T) {
 	l := startLoad(t, namespaceWith(t, "faults", between.inject))
 	signalPods := func(signal os.Signal) {
 		for _, p := range r.pods {
-			must(t, p.Signal(signal))
+			assert.NoError(t, p.Signal(signal))
 		}
 	}
 	// Replicas learn of a change one after the other.
@@ -99,9 +100,9 @@ func TestTheTwoCallsMayReachDifferentReplicas(t *testing.T) {
 	r := installChart(t, patient)
 	w := terraform(t, namespaceWith(t, "replicas", inject), configMaps)
 	r.startPods()
-	want(t, "entries", entriesOf(w.create(t, configMap("first"))), injectedEntries)
+	assert.Equal(t, "entries", entriesOf(w.create(t, configMap("first"))), injectedEntries)
 	for _, p := range r.pods {
-		want(t, "calls of one pod", p.metric(t, "hooktrail_requests_total"), 1)
+		assert.Equal(t, "calls of one pod", p.metric(t, "hooktrail_requests_total"), 1)
 	}
 
 	// A key that is added second, then moved first, is known to every replica at each step.
@@ -111,10 +112,10 @@ func TestTheTwoCallsMayReachDifferentReplicas(t *testing.T) {
 		for _, p := range r.pods {
 			p.syncVolumes(t)
 			p.awaitLog(t, "Reloaded the keys", step+1)
-			want(t, "entries during a rotation", entriesOf(w.create(t, configMap(strings.ToLower(rand.Text())))), injectedEntries)
+			assert.Equal(t, "entries during a rotation", entriesOf(w.create(t, configMap(strings.ToLower(rand.Text())))), injectedEntries)
 		}
 	}
-	want(t, "lost snapshots", r.metric("hooktrail_snapshots_lost_total"), 0)
+	assert.Equal(t, "lost snapshots", r.metric("hooktrail_snapshots_lost_total"), 0)
 }
 
 func TestADeathBetweenTheCallsLeavesNothingBehind(t *testing.T) {
@@ -130,7 +131,7 @@ func TestADeathBetweenTheCallsLeavesNothingBehind(t *testing.T) {
 	r.killPods(2)
 	r.startPods()
 	r.awaitRecording()
-	want(t, "the next write hides the rewrite", hides(w.edit(t, "app", data("image", "app:2")), "data.image", "app:2"), true)
+	assert.Equal(t, "the next write hides the rewrite", hides(w.edit(t, "app", data("image", "app:2")), "data.image", "app:2"), true)
 }
 
 func TestAnEditDuringAnOutageShowsInThePlan(t *testing.T) {
@@ -186,8 +187,8 @@ resource "kubernetes_manifest" "manifest" {
 func wantPlanShows(t *testing.T, workspace *lab.Workspace, values ...string) {
 	t.Helper()
 	plan := try(workspace.Wrapped(t.Context(), "plan", "-detailed-exitcode")).or(t)
-	want(t, "the plan's exit status", plan.ExitCode, 2)
+	assert.Equal(t, "the plan's exit status", plan.ExitCode, 2)
 	for _, value := range values {
-		wantText(t, "the plan", plan.Stdout, value)
+		assert.Contains(t, "the plan", plan.Stdout, value)
 	}
 }

@@ -22,6 +22,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // pod is the Deployment's container, run as a process with a loopback address of its own.
@@ -50,9 +51,9 @@ func startPod(t *testing.T) *pod {
 		args = append(args, strings.Replace(arg, "=/", "="+p.root+"/", 1))
 	}
 	p.Process = try(cluster.Spawn([]string{"KUBECONFIG=" + os.DevNull}, try(cluster.Binary()).or(t), append(args, "--bind-address="+p.ip)...)).or(t)
-	t.Cleanup(func() { must(t, p.Kill()) })
+	t.Cleanup(func() { assert.NoError(t, p.Kill()) })
 	for _, probe := range []*corev1.Probe{container.LivenessProbe, container.ReadinessProbe} {
-		must(t, p.WaitFor(t.Context(), probe.HTTPGet.Path, func(context.Context) error {
+		assert.NoError(t, p.WaitFor(t.Context(), probe.HTTPGet.Path, func(context.Context) error {
 			_, err := p.get(probe.HTTPGet.Port.StrVal, probe.HTTPGet.Path)
 			return err
 		}))
@@ -66,16 +67,16 @@ func (p *pod) syncVolumes(t *testing.T) {
 	for _, mount := range p.spec.Containers[0].VolumeMounts {
 		volume := p.spec.Volumes[slices.IndexFunc(p.spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
 		dir := filepath.Join(p.root, mount.MountPath)
-		must(t, os.MkdirAll(dir, 0o700))
+		assert.NoError(t, os.MkdirAll(dir, 0o700))
 		version, current := t.TempDir(), filepath.Join(dir, "..data")
 		for file, content := range filesOf(t, volume) {
-			must(t, os.WriteFile(filepath.Join(version, file), content, 0o400))
+			assert.NoError(t, os.WriteFile(filepath.Join(version, file), content, 0o400))
 			if err := os.Symlink(filepath.Join(current, file), filepath.Join(dir, file)); !errors.Is(err, os.ErrExist) {
-				must(t, err)
+				assert.NoError(t, err)
 			}
 		}
 		previous, _ := os.Readlink(current)
-		must(t, errors.Join(os.Symlink(version, current+"_tmp"), os.Rename(current+"_tmp", current), os.RemoveAll(previous)))
+		assert.NoError(t, errors.Join(os.Symlink(version, current+"_tmp"), os.Rename(current+"_tmp", current), os.RemoveAll(previous)))
 	}
 }
 
@@ -126,7 +127,7 @@ func (p *pod) metric(t *testing.T, prefix string) (sum int) {
 // awaitLog waits until the pod has logged a text that many times.
 func (p *pod) awaitLog(t *testing.T, text string, times int) {
 	t.Helper()
-	must(t, p.WaitFor(t.Context(), text, func(context.Context) error {
+	assert.NoError(t, p.WaitFor(t.Context(), text, func(context.Context) error {
 		if count := strings.Count(p.Log(), text); count < times {
 			return fmt.Errorf("logged %d times", count)
 		}

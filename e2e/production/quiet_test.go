@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -37,7 +38,7 @@ func TestAWriteThatChangesNothingStaysOne(t *testing.T) {
 	versions := map[string]string{"an update": stored.GetResourceVersion()}
 	for what, write := range writes {
 		first := write()
-		wantText(t, "the record of "+what, entriesOf(first), labelEntry)
+		assert.Contains(t, "the record of "+what, entriesOf(first), labelEntry)
 		if versions[what] == "" {
 			versions[what] = first.GetResourceVersion()
 		}
@@ -45,7 +46,7 @@ func TestAWriteThatChangesNothingStaysOne(t *testing.T) {
 	// The times in managedFields count whole seconds.
 	time.Sleep(time.Second)
 	for what, write := range writes {
-		want(t, "the resourceVersion after "+what, write().GetResourceVersion(), versions[what])
+		assert.Equal(t, "the resourceVersion after "+what, write().GetResourceVersion(), versions[what])
 	}
 }
 
@@ -54,18 +55,18 @@ func TestADryRunHasNoEffect(t *testing.T) {
 	w := terraform(t, namespaceWith(t, "dry-run", inject), configMaps)
 	dryRun := []string{metav1.DryRunAll}
 	preview := try(w.Create(t.Context(), configMap("app"), metav1.CreateOptions{DryRun: dryRun})).or(t)
-	want(t, "selfLink", preview.GetSelfLink(), "")
+	assert.Equal(t, "selfLink", preview.GetSelfLink(), "")
 	_, err := w.Get(t.Context(), "app", metav1.GetOptions{})
-	want(t, "not found", apierrors.IsNotFound(err), true)
-	want(t, "entries counted", r.metric("hooktrail_entries_total"), 0)
+	assert.Equal(t, "not found", apierrors.IsNotFound(err), true)
+	assert.Equal(t, "entries counted", r.metric("hooktrail_entries_total"), 0)
 
 	stored := w.create(t, configMap("app"))
-	want(t, "the dry run's record", record.Text(preview.Object), record.Text(stored.Object))
+	assert.Equal(t, "the dry run's record", record.Text(preview.Object), record.Text(stored.Object))
 	changed := stored.DeepCopy()
 	changed.Object["data"] = fields{"image": "app:2"}
 	try(w.Update(t.Context(), changed, metav1.UpdateOptions{DryRun: dryRun})).or(t)
-	want(t, "resourceVersion", try(w.Get(t.Context(), "app", metav1.GetOptions{})).or(t).GetResourceVersion(), stored.GetResourceVersion())
-	want(t, "entries counted", r.metric("hooktrail_entries_total"), 2)
+	assert.Equal(t, "resourceVersion", try(w.Get(t.Context(), "app", metav1.GetOptions{})).or(t).GetResourceVersion(), stored.GetResourceVersion())
+	assert.Equal(t, "entries counted", r.metric("hooktrail_entries_total"), 2)
 }
 
 func TestOnlyTerraformsObjectsCauseCalls(t *testing.T) {
@@ -100,7 +101,7 @@ func TestOnlyTerraformsObjectsCauseCalls(t *testing.T) {
 	} {
 		before := r.metric(calls)
 		c.write()
-		want(t, "calls for "+c.what, r.metric(calls)-before, c.calls)
+		assert.Equal(t, "calls for "+c.what, r.metric(calls)-before, c.calls)
 	}
 }
 
@@ -108,6 +109,6 @@ func TestObservingStoresNothing(t *testing.T) {
 	r := installChart(t, patient, "--set=observeOnly=true")
 	r.startPods()
 	stored := terraform(t, namespaceWith(t, "observe", inject), configMaps).create(t, configMap("app"))
-	want(t, "annotations", len(stored.GetAnnotations()), 0)
-	want(t, "entries counted", r.metric("hooktrail_entries_total"), 2)
+	assert.Equal(t, "annotations", len(stored.GetAnnotations()), 0)
+	assert.Equal(t, "entries counted", r.metric("hooktrail_entries_total"), 2)
 }

@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 const (
@@ -55,7 +56,7 @@ func installChart(t *testing.T, flags ...string) *release {
 	t.Helper()
 	t.Cleanup(func() {
 		_, err := helm("uninstall", name, "--ignore-not-found")
-		must(t, errors.Join(err, cluster.SyncWebhooks(context.WithoutCancel(t.Context()))))
+		assert.NoError(t, errors.Join(err, cluster.SyncWebhooks(context.WithoutCancel(t.Context()))))
 	})
 	try(helm(append([]string{"install", name, chart, "--create-namespace"}, flags...)...)).or(t)
 	return &release{t: t, service: forwardService(t)}
@@ -73,7 +74,7 @@ func install(t *testing.T, flags ...string) *release {
 func (r *release) upgrade(flags ...string) {
 	r.t.Helper()
 	try(helm(append([]string{"upgrade", name, chart}, flags...)...)).or(r.t)
-	must(r.t, cluster.SyncWebhooks(r.t.Context()))
+	assert.NoError(r.t, cluster.SyncWebhooks(r.t.Context()))
 }
 
 // startPods starts as many as the Deployment lacks.
@@ -89,7 +90,7 @@ func (r *release) startPods() {
 func (r *release) killPods(count int) {
 	r.t.Helper()
 	for _, p := range r.pods[:count] {
-		must(r.t, p.Kill())
+		assert.NoError(r.t, p.Kill())
 	}
 	r.pods = r.pods[count:]
 }
@@ -100,9 +101,9 @@ func (r *release) rollPods() {
 	for i, old := range r.pods {
 		r.pods[i] = startPod(r.t)
 		r.service.sendTo(r.pods...)
-		must(r.t, old.Signal(syscall.SIGTERM))
+		assert.NoError(r.t, old.Signal(syscall.SIGTERM))
 		// The next need not wait for this one to drain.
-		defer func() { must(r.t, old.Stop()) }()
+		defer func() { assert.NoError(r.t, old.Stop()) }()
 	}
 }
 
@@ -110,7 +111,7 @@ func (r *release) rollPods() {
 func (r *release) awaitRecording() {
 	r.t.Helper()
 	probe := terraform(r.t, probeNamespace, configMaps)
-	must(r.t, lab.WaitFor(r.t.Context(), "a recorded write", func(ctx context.Context) error {
+	assert.NoError(r.t, lab.WaitFor(r.t.Context(), "a recorded write", func(ctx context.Context) error {
 		object, err := probe.Create(ctx, configMap("probe"), metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 		if err == nil && entriesOf(object) != injectedEntries {
 			err = fmt.Errorf("the record has %q", entriesOf(object))

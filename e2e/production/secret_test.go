@@ -14,6 +14,7 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -43,10 +44,10 @@ func TestASecretsKeysAreRecordedButNoValue(t *testing.T) {
 		return owner.create(t, newObject("v1", "Secret", secretName, data("password", encoded(configured))))
 	}
 	one, two := create("one"), create("two")
-	want(t, "entries", entriesOf(one), "added data.token, changed data.password")
-	want(t, "equal values have equal seals", explained(one)[0].Seal == explained(two)[0].Seal, false)
+	assert.Equal(t, "entries", entriesOf(one), "added data.token, changed data.password")
+	assert.Equal(t, "equal values have equal seals", explained(one)[0].Seal == explained(two)[0].Seal, false)
 	afterEdit := byHand.edit(t, "one", data("token", encoded(edited)))
-	want(t, "entries after an edit", entriesOf(afterEdit), "changed data.password")
+	assert.Equal(t, "entries after an edit", entriesOf(afterEdit), "changed data.password")
 
 	visible := map[string]string{"the records": record.Text(one.Object) + record.Text(two.Object) + record.Text(afterEdit.Object)}
 	for _, p := range r.pods {
@@ -55,12 +56,12 @@ func TestASecretsKeysAreRecordedButNoValue(t *testing.T) {
 	}
 	visible["the warnings"] = owner.takeWarnings() + byHand.takeWarnings()
 	visible["the audit annotations"] = ownAuditAnnotations(t)
-	wantText(t, "the audit annotations", visible["the audit annotations"], "record.hooktrail.admission.kubernetes.io/injected=")
-	wantText(t, "the audit annotations", visible["the audit annotations"], "hooktrail/snapshot/")
+	assert.Contains(t, "the audit annotations", visible["the audit annotations"], "record.hooktrail.admission.kubernetes.io/injected=")
+	assert.Contains(t, "the audit annotations", visible["the audit annotations"], "hooktrail/snapshot/")
 	for where, text := range visible {
 		for _, value := range []string{configured, injected, rewritten, edited} {
 			for _, guess := range guesses(value) {
-				want(t, where+" hold "+guess, strings.Contains(text, guess), false)
+				assert.Equal(t, where+" hold "+guess, strings.Contains(text, guess), false)
 			}
 		}
 	}
@@ -70,14 +71,14 @@ func TestASecretsKeysAreRecordedButNoValue(t *testing.T) {
 	byHand.edit(t, "two", data("token", encoded(edited)))
 	r.startPods()
 	r.awaitRecording()
-	want(t, "entries after an outage", entriesOf(byHand.edit(t, "two", fields{})), "changed data.password")
+	assert.Equal(t, "entries after an outage", entriesOf(byHand.edit(t, "two", fields{})), "changed data.password")
 
 	setKeys(t, newKey())
 	r.killPods(2)
 	r.startPods()
 	r.awaitRecording()
-	want(t, "entries under a new key", entriesOf(byHand.edit(t, "two", fields{})), "changed data.password")
-	want(t, "and after an edit", entriesOf(byHand.edit(t, "two", data("password", encoded(edited)))), "")
+	assert.Equal(t, "entries under a new key", entriesOf(byHand.edit(t, "two", fields{})), "changed data.password")
+	assert.Equal(t, "and after an edit", entriesOf(byHand.edit(t, "two", data("password", encoded(edited)))), "")
 }
 
 // ownAuditAnnotations returns the recorder's annotations and patches from the audit log.
@@ -86,7 +87,7 @@ func ownAuditAnnotations(t *testing.T) string {
 	var text strings.Builder
 	for line := range strings.Lines(string(try(os.ReadFile(cluster.AuditLog())).or(t))) {
 		var event struct{ Annotations map[string]string }
-		must(t, json.Unmarshal([]byte(line), &event))
+		assert.NoError(t, json.Unmarshal([]byte(line), &event))
 		for key, value := range event.Annotations {
 			if strings.Contains(key+value, "hooktrail.admission.kubernetes.io") {
 				text.WriteString(key + "=" + value + "\n")

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // service forwards each connection to the Service's address to the next pod in turn.
@@ -27,7 +29,7 @@ func forwardService(t *testing.T) *service {
 	t.Helper()
 	spec := try(cluster.Deployer.Clientset.CoreV1().Services(name).Get(t.Context(), name, metav1.GetOptions{})).or(t).Spec
 	for label, value := range spec.Selector {
-		want(t, "the pods' label "+label, deployment(t).Spec.Template.Labels[label], value)
+		assert.Equal(t, "the pods' label "+label, deployment(t).Spec.Template.Labels[label], value)
 	}
 	listener := try(net.Listen("tcp", net.JoinHostPort(spec.ClusterIP, strconv.Itoa(int(spec.Ports[0].Port))))).or(t)
 	context.AfterFunc(t.Context(), func() { listener.Close() })

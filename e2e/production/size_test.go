@@ -19,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // noise returns keys and values that do not compress.
@@ -54,7 +55,7 @@ func TestATruncatingAuditLogKeepsEveryEvent(t *testing.T) {
 			name := fmt.Sprint(prefix, "-", keys)
 			owner.create(t, newObject("v1", "ConfigMap", name, fields{"data": noise(keys)}))
 			other.edit(t, name, data("image", "app:2"))
-			must(t, lab.WaitFor(ctx, "both events of "+name, func(context.Context) error {
+			assert.NoError(t, lab.WaitFor(ctx, "both events of "+name, func(context.Context) error {
 				log := string(try(os.ReadFile(cluster.AuditLog())).or(t))
 				if events := strings.Count(log, `"namespace":"audited","name":"`+name+`"`); events != 2 {
 					return fmt.Errorf("the log has %d", events)
@@ -70,7 +71,7 @@ func TestATruncatingAuditLogKeepsEveryEvent(t *testing.T) {
 		}
 	}
 	t.Logf("the longest event without its bodies has %d KiB", longest>>10)
-	want(t, "some events were truncated", longest > 0, true)
+	assert.Equal(t, "some events were truncated", longest > 0, true)
 }
 
 func TestAWebhookWithABodyLimitAcceptsWhatItDid(t *testing.T) {
@@ -105,14 +106,14 @@ func TestAWebhookWithABodyLimitAcceptsWhatItDid(t *testing.T) {
 		refused := sort.Search(1<<20/step, func(i int) bool {
 			return accepts(unseen, padded(fmt.Sprintf("a-%s-%05d", operation, i), i*step)) != nil
 		})
-		want(t, "the limit was found", refused > 1000 && refused < 1<<20/step, true)
+		assert.Equal(t, "the limit was found", refused > 1000 && refused < 1<<20/step, true)
 		for _, below := range []int{2, 5, 20, 100, 400} {
 			if err := accepts(owner, padded(fmt.Sprintf("b-%s-%05d", operation, below), (refused-below)*step)); err != nil {
 				t.Errorf("%s, %d bytes under the limit: %v", operation, below*step, err)
 			}
 		}
 	}
-	want(t, "snapshots skipped", r.metric(calls+`{hook="snapshot",outcome="skipped"}`) > 0, true)
+	assert.Equal(t, "snapshots skipped", r.metric(calls+`{hook="snapshot",outcome="skipped"}`) > 0, true)
 }
 
 func TestALargeDefinitionGetsARecord(t *testing.T) {
@@ -136,7 +137,7 @@ func TestALargeDefinitionGetsARecord(t *testing.T) {
 	}})
 	definition.SetLabels(map[string]string{"owner": "terraform"})
 	definitions := terraform(t, "", schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"})
-	want(t, "entries", entriesOf(definitions.create(t, definition)), "changed metadata.labels.owner, changed spec.names.listKind")
-	want(t, "warnings", definitions.takeWarnings(), "")
-	must(t, definitions.Delete(t.Context(), name, metav1.DeleteOptions{}))
+	assert.Equal(t, "entries", entriesOf(definitions.create(t, definition)), "changed metadata.labels.owner, changed spec.names.listKind")
+	assert.Equal(t, "warnings", definitions.takeWarnings(), "")
+	assert.NoError(t, definitions.Delete(t.Context(), name, metav1.DeleteOptions{}))
 }

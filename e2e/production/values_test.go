@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func render(t *testing.T, flags ...string) string {
@@ -26,10 +28,10 @@ func TestEveryOptionMakesValidObjects(t *testing.T) {
 	rendered := render(t, "--values=testdata/options.yaml")
 	wantAccepted(t, rendered)
 	spec := decodeAll[appsv1.Deployment](t, rendered, "Deployment")[0].Spec.Template.Spec
-	want(t, "hostNetwork", spec.HostNetwork, true)
-	want(t, "image", spec.Containers[0].Image, "registry.example.com/hooktrail:1.0@sha256:"+strings.Repeat("0", 64))
+	assert.Equal(t, "hostNetwork", spec.HostNetwork, true)
+	assert.Equal(t, "image", spec.Containers[0].Image, "registry.example.com/hooktrail:1.0@sha256:"+strings.Repeat("0", 64))
 	for _, part := range []string{"kind: NetworkPolicy", "cidr: 127.0.0.0/8", "hooktrail.json", "tier: apps", "key: opt-out", "name: \"pull\"", "key: dedicated", "deployments/status"} {
-		wantText(t, "the chart", rendered, part)
+		assert.Contains(t, "the chart", rendered, part)
 	}
 }
 
@@ -50,7 +52,7 @@ func TestMistakesInValuesAreNamed(t *testing.T) {
 			t.Fatalf("%s is accepted", flag)
 		}
 		_, message, _ := strings.Cut(err.Error(), "Error:")
-		wantText(t, "the message for "+flag, message, cause)
+		assert.Contains(t, "the message for "+flag, message, cause)
 	}
 }
 
@@ -63,15 +65,15 @@ func TestAlertsAndDashboardUseRealMetrics(t *testing.T) {
 	served += kubectl(t, "get", "--raw=/metrics")
 
 	rendered := render(t, "--set=metrics.alerts.enabled=true,metrics.dashboard.enabled=true,metrics.serviceMonitor.enabled=true")
-	wantText(t, "the chart", rendered, "kind: ServiceMonitor")
+	assert.Contains(t, "the chart", rendered, "kind: ServiceMonitor")
 	metrics := regexp.MustCompile(`\b(hooktrail|apiserver|process)_\w+`).FindAllString(rendered, -1)
 	alerts := regexp.MustCompile(`alert: (\w+)`).FindAllStringSubmatch(rendered, -1)
-	want(t, "there are queries and alerts", len(metrics) > 0 && len(alerts) > 0, true)
+	assert.Equal(t, "there are queries and alerts", len(metrics) > 0 && len(alerts) > 0, true)
 	for _, metric := range metrics {
-		want(t, metric+" is served", regexp.MustCompile(`(?m)^`+metric+`[{ ]`).MatchString(served), true)
+		assert.Equal(t, metric+" is served", regexp.MustCompile(`(?m)^`+metric+`[{ ]`).MatchString(served), true)
 	}
 	guide := string(try(os.ReadFile("../../docs/operations.md")).or(t))
 	for _, alert := range alerts {
-		wantText(t, "the operations guide", guide, alert[1])
+		assert.Contains(t, "the operations guide", guide, alert[1])
 	}
 }

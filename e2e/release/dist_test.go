@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func TestDist(t *testing.T) {
@@ -22,26 +24,26 @@ func TestDist(t *testing.T) {
 
 	t.Run("checksums", func(t *testing.T) {
 		for _, name := range []string{archive, chart, "hooktrail.yaml"} {
-			wantText(t, "checksums.txt", readFile(t, filepath.Join(dist, "checksums.txt")), checksum(name)+"  "+name+"\n")
+			assert.Contains(t, "checksums.txt", readFile(t, filepath.Join(dist, "checksums.txt")), checksum(name)+"  "+name+"\n")
 		}
 	})
 	t.Run("licences", func(t *testing.T) {
-		wantText(t, "LICENSE", readFile(t, filepath.Join(home, "LICENSE")), "Apache License")
-		wantText(t, "THIRD_PARTY_LICENSES", readFile(t, filepath.Join(home, "THIRD_PARTY_LICENSES")),
+		assert.Contains(t, "LICENSE", readFile(t, filepath.Join(home, "LICENSE")), "Apache License")
+		assert.Contains(t, "THIRD_PARTY_LICENSES", readFile(t, filepath.Join(home, "THIRD_PARTY_LICENSES")),
 			"k8s.io/client-go", "Mozilla Public License")
 	})
 	t.Run("chart names this version's image", func(t *testing.T) {
-		wantText(t, "the rendered chart", run(t, dist, tool(t, "helm"), "template", "hooktrail", chart, "-n", "hooktrail"), ":"+version)
+		assert.Contains(t, "the rendered chart", run(t, dist, tool(t, "helm"), "template", "hooktrail", chart, "-n", "hooktrail"), ":"+version)
 	})
 	t.Run("kubectl plugin", func(t *testing.T) {
-		wantText(t, "the krew manifest", readFile(t, filepath.Join(dist, "hooktrail.yaml")),
+		assert.Contains(t, "the krew manifest", readFile(t, filepath.Join(dist, "hooktrail.yaml")),
 			"version: "+version, "sha256: "+checksum(archive), "/"+version+"/"+archive, "bin: hooktrail\n")
 		kubectl, plugins := tool(t, "kubectl"), t.TempDir()
 		if err := os.Symlink(binary, filepath.Join(plugins, "kubectl-hooktrail")); err != nil {
 			t.Fatal(err)
 		}
 		t.Setenv("PATH", plugins)
-		wantText(t, "kubectl hooktrail version", run(t, home, kubectl, "hooktrail", "version"), version)
+		assert.Contains(t, "kubectl hooktrail version", run(t, home, kubectl, "hooktrail", "version"), version)
 	})
 	t.Run("main job", func(t *testing.T) { playMainJob(t, binary) })
 }

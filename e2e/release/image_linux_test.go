@@ -16,6 +16,8 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/layout"
 	"github.com/google/go-containerregistry/pkg/v1/validate"
+
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func TestImage(t *testing.T) {
@@ -44,7 +46,7 @@ func TestImage(t *testing.T) {
 			t.Fatal(err)
 		}
 		goVersion := strings.TrimSpace(run(t, checkout(t), "go", "list", "-m", "-f", "{{.GoVersion}}"))
-		wantText(t, "the Dockerfile", readFile(t, filepath.Join(checkout(t), "Dockerfile")),
+		assert.Contains(t, "the Dockerfile", readFile(t, filepath.Join(checkout(t), "Dockerfile")),
 			"\nUSER "+config.Config.User+"\n", "\nENTRYPOINT "+string(entrypoint)+"\n", " golang:"+goVersion+" ")
 	})
 	t.Run("binary is static", func(t *testing.T) {
@@ -83,7 +85,7 @@ func TestImage(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v\n%s", err, output)
 		}
-		wantText(t, "hooktrail version", string(output), version)
+		assert.Contains(t, "hooktrail version", string(output), version)
 	})
 	t.Run("main job", func(t *testing.T) { playMainJob(t, binary) })
 }

@@ -4,7 +4,6 @@ package release_test
 import (
 	"os"
 	"os/exec"
-	"strings"
 	"testing"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
@@ -50,15 +49,6 @@ func readFile(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	return string(content)
-}
-
-func wantText(t *testing.T, what, got string, want ...string) {
-	t.Helper()
-	for _, text := range want {
-		if !strings.Contains(got, text) {
-			t.Errorf("%s lacks %q:\n%.2000s", what, text, got)
-		}
-	}
 }
 
 // playMainJob uses one binary as both the recorder and the wrapper.

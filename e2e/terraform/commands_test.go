@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func TestEveryKindOfPlanIsClean(t *testing.T) {
@@ -42,11 +43,11 @@ func TestEveryKindOfPlanIsClean(t *testing.T) {
 func TestImport(t *testing.T) {
 	s := newSite(t, lab.WorkspaceOptions{Config: configMap + widget})
 	s.apply()
-	must(t, os.Remove(filepath.Join(s.Dir, "terraform.tfstate")))
+	assert.NoError(t, os.Remove(filepath.Join(s.Dir, "terraform.tfstate")))
 	s.expect(s.Wrapped, succeeds, "import", "kubernetes_config_map_v1.app", s.namespace+"/app")
 	s.plan(succeeds, "-target=kubernetes_config_map_v1.app")
 
-	must(t, s.WriteFile("import.tf", `import {
+	assert.NoError(t, s.WriteFile("import.tf", `import {
   to = kubernetes_manifest.app
   id = "apiVersion=example.com/v1,kind=Widget,namespace=${var.ns},name=app"
 }`))
@@ -83,15 +84,15 @@ func TestDirectoriesModulesAndCaches(t *testing.T) {
 		"cache/.keep":          "",
 	}})
 	mirror, err := lab.Provider3.Mirror()
-	must(t, err)
+	assert.NoError(t, err)
 	s.Env = append(s.Env, "TF_DATA_DIR=data", "TF_PLUGIN_CACHE_DIR="+filepath.Join(s.Dir, "cache"))
 	if result := s.expect(s.Wrapped, succeeds, "-chdir=my stack", "init", "-plugin-dir="+mirror); strings.Contains(result.Output, "hooktrail:") {
 		t.Errorf("init did not go through untouched:\n%s", result.Output)
 	}
 	// The lock file as Git checks it out on Windows.
 	lock, err := os.ReadFile(filepath.Join(s.Dir, "my stack", ".terraform.lock.hcl"))
-	must(t, err)
-	must(t, s.WriteFile("my stack/.terraform.lock.hcl", "\ufeff"+strings.ReplaceAll(string(lock), "\n", "\r\n")))
+	assert.NoError(t, err)
+	assert.NoError(t, s.WriteFile("my stack/.terraform.lock.hcl", "\ufeff"+strings.ReplaceAll(string(lock), "\n", "\r\n")))
 	s.expect(s.Wrapped, succeeds, "-chdir=my stack", "apply", "-auto-approve")
 	shows(t, s.expect(s.Wrapped, succeeds, "-chdir=my stack", "plan", "-detailed-exitcode").Stderr, "hid 1 injected field on 1 object")
 }
@@ -99,10 +100,10 @@ func TestDirectoriesModulesAndCaches(t *testing.T) {
 func TestDropInLink(t *testing.T) {
 	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
 	binary, err := cluster.Binary()
-	must(t, err)
+	assert.NoError(t, err)
 	links := t.TempDir()
 	link := filepath.Join(links, "terraform")
-	must(t, os.Symlink(binary, link))
+	assert.NoError(t, os.Symlink(binary, link))
 	s.Env = append(s.Env, "PATH="+links+string(os.PathListSeparator)+filepath.Dir(s.Program), "HOOKTRAIL_EXPLAIN=1")
 	linked := func(ctx context.Context, args ...string) (lab.Result, error) { return s.Run(ctx, link, args...) }
 	shows(t, s.expect(linked, succeeds, "--version").Stdout, `^Terraform v`)

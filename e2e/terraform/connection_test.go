@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // TestConnections has two clusters: the package's, where nothing should go unless a case says so, and the target.
@@ -38,7 +39,7 @@ func connectByBlock(t *testing.T, to *target, provider lab.Provider) {
 	token := func(user string) string { return fmt.Sprintf("token = %q\n", c.token(user)) }
 	plugin := `api_version = "client.authentication.k8s.io/v1"` + "\n"
 	certified, err := to.AddUser(c.user("certificate"), "system:masters")
-	must(t, err)
+	assert.NoError(t, err)
 	proxy, unreachable := to.startProxy(t)
 	behindProxy := fmt.Sprintf("host = %q\ncluster_ca_certificate = %q\ntls_server_name = \"localhost\"\n", unreachable, to.authority)
 
@@ -105,7 +106,7 @@ func connectEachHalf(t *testing.T, to *target, provider lab.Provider) {
 	want := map[string]string{"typed": "typed", "manifest": "manifest"}
 	if provider == lab.Provider2 {
 		// KUBE_CONFIG_PATH wins, and names the package's cluster.
-		must(t, cluster.CreateNamespace(t.Context(), c.namespace))
+		assert.NoError(t, cluster.CreateNamespace(t.Context(), c.namespace))
 		delete(want, "manifest")
 	}
 	c.compare(`
@@ -120,11 +121,11 @@ func connectRunningProvider(t *testing.T, to *target, provider lab.Provider) {
 	c.write("config", to.kubeconfig("token: "+c.token("typed")))
 	setting := "KUBE_CONFIG_PATH=" + filepath.Join(c.Dir, "config")
 	program, err := filepath.Glob(filepath.Join(c.Dir, ".terraform/providers/*/hashicorp/kubernetes/*/*/terraform-provider-*"))
-	must(t, err)
+	assert.NoError(t, err)
 	process, err := to.Spawn([]string{"TF_LOG_SDK=off", setting}, program[0], "-debug")
-	must(t, err)
-	t.Cleanup(func() { must(t, process.Kill()) })
-	must(t, process.WaitFor(t.Context(), "the provider's address", func(context.Context) error {
+	assert.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, process.Kill()) })
+	assert.NoError(t, process.WaitFor(t.Context(), "the provider's address", func(context.Context) error {
 		printed := regexp.MustCompile(`(TF_REATTACH_PROVIDERS=)'(.*)'`).FindStringSubmatch(process.Log())
 		if printed == nil {
 			return errors.New("not printed yet")
@@ -161,7 +162,7 @@ resource "terraform_data" "swap" {
   provisioner "local-exec" { command = "cp %s config" }
 }`, cluster.Deployer.Kubeconfig)+strings.Replace(typedObject("typed", "kubernetes"), "{\n", "{\ndepends_on = [terraform_data.swap]\n", 1))
 	result, err := c.Wrapped(t.Context(), "apply", "-auto-approve", "-var=run=wrapped")
-	must(t, err)
+	assert.NoError(t, err)
 	shows(t, result.Output, `refuses to write.*another\s+cluster`)
 	if created := c.creators("wrapped"); len(created) > 0 || result.ExitCode != fails {
 		t.Errorf("exit status %d, and the target saw %v", result.ExitCode, created)
@@ -184,7 +185,7 @@ resource "kubernetes_endpoint_slice_v1" "app" {
   }
 }`})
 	tenant, err := cluster.AddUser("tenant")
-	must(t, err)
+	assert.NoError(t, err)
 	s.kubectl(cluster.Deployer, "create", "role", "tenant", "--verb=get,create,patch", "--resource=configmaps,endpointslices")
 	s.kubectl(cluster.Deployer, "create", "rolebinding", "tenant", "--role=tenant", "--user=tenant")
 	log := filepath.Join(s.Dir, "log")
@@ -197,7 +198,7 @@ resource "kubernetes_endpoint_slice_v1" "app" {
 	s.live("configmap/app", ".data.release", "2")
 
 	logged, err := os.ReadFile(log)
-	must(t, err)
+	assert.NoError(t, err)
 	if text := string(logged); !strings.Contains(text, "Bearer REDACTED") || strings.Contains(text, "hooktrail-line-") {
 		t.Error("the provider's log must list its requests, without the line's token")
 	}
@@ -209,7 +210,7 @@ func TestBadSettingsGetTheProvidersOwnComplaint(t *testing.T) {
 		`config_context = "missing"`:                                  `context "missing" does not exist`,
 		fmt.Sprintf("config_paths = [%q]", cluster.Person.Kubeconfig): `conflicts with config_paths`,
 	} {
-		must(t, s.WriteFile("provider.tf", `provider "kubernetes" { `+block+` }`))
+		assert.NoError(t, s.WriteFile("provider.tf", `provider "kubernetes" { `+block+` }`))
 		shows(t, s.expect(s.Plain, fails, "plan").Output, complaint)
 		shows(t, s.plan(fails).Output, complaint)
 	}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 var cluster *lab.Cluster
@@ -94,19 +95,19 @@ func newSiteIn(t *testing.T, c *lab.Cluster, options lab.WorkspaceOptions) *site
 	t.Helper()
 	s := &site{t: t, cluster: c, namespace: strings.ToLower(regexp.MustCompile(`[\W_]`).ReplaceAllString(t.Name(), "-"))}
 	s.namespace = s.namespace[:min(len(s.namespace), 50)] + "0"
-	must(t, c.CreateNamespace(t.Context(), s.namespace))
+	assert.NoError(t, c.CreateNamespace(t.Context(), s.namespace))
 	s.inject("label", "configmaps", []string{"metadata", "labels", "injected"}, registrationv1.Create)
 	s.inject("parameter", "widgets", []string{"spec", "parameters", "injected"})
 	options.Name, options.Config, options.Env = s.namespace, variables+options.Config, append(options.Env, "TF_VAR_ns="+s.namespace)
 	var err error
 	s.Workspace, err = c.NewWorkspace(t.Context(), options)
-	must(t, err)
+	assert.NoError(t, err)
 	return s
 }
 
 func (s *site) inject(name, resource string, field []string, operations ...registrationv1.OperationType) {
 	s.t.Helper()
-	must(s.t, s.cluster.AddWebhook(s.t.Context(), lab.Webhook{
+	assert.NoError(s.t, s.cluster.AddWebhook(s.t.Context(), lab.Webhook{
 		Name: s.namespace + "-" + name, Namespace: s.namespace, Resources: []string{resource}, Operations: operations,
 		Edit: func(object *unstructured.Unstructured, _ *admissionv1.AdmissionRequest) error {
 			return unstructured.SetNestedField(object.Object, "fromHook", field...)
@@ -114,19 +115,12 @@ func (s *site) inject(name, resource string, field []string, operations ...regis
 	}))
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 type runner func(context.Context, ...string) (lab.Result, error)
 
 func (s *site) expect(run runner, status int, args ...string) lab.Result {
 	s.t.Helper()
 	result, err := run(s.t.Context(), args...)
-	must(s.t, err)
+	assert.NoError(s.t, err)
 	if result.ExitCode != status {
 		s.t.Fatalf("%q: exit status %d, want %d:\n%s", args, result.ExitCode, status, result.Output)
 	}
@@ -146,7 +140,7 @@ func (s *site) plan(status int, args ...string) lab.Result {
 func (s *site) kubectl(user *lab.User, args ...string) string {
 	s.t.Helper()
 	output, err := user.Kubectl(s.t.Context(), append([]string{"-n", s.namespace}, args...)...)
-	must(s.t, err)
+	assert.NoError(s.t, err)
 	return output
 }
 

@@ -8,18 +8,19 @@ import (
 	"testing"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func (s *site) read(name string) string {
 	s.t.Helper()
 	text, err := os.ReadFile(filepath.Join(s.Dir, name))
-	must(s.t, err)
+	assert.NoError(s.t, err)
 	return string(text)
 }
 
 func (s *site) initStock() (lab.Result, error) {
 	mirror, err := lab.Provider3.Mirror()
-	must(s.t, err)
+	assert.NoError(s.t, err)
 	return s.Plain(s.t.Context(), "init", "-plugin-dir="+mirror)
 }
 
@@ -39,11 +40,11 @@ func TestAnInstalledPackageFiltersPlainRuns(t *testing.T) {
 
 			// A colleague's clone has no .terraform.
 			pinned := s.read(lock)
-			must(t, os.RemoveAll(filepath.Join(s.Dir, ".terraform")))
+			assert.NoError(t, os.RemoveAll(filepath.Join(s.Dir, ".terraform")))
 			if result, err := s.initStock(); err != nil || result.ExitCode == 0 || !strings.Contains(result.Output, "checksum") {
 				t.Fatalf("the stock provider passes init (%v):\n%s", err, result.Output)
 			}
-			must(t, os.RemoveAll(filepath.Join(s.Dir, ".terraform")))
+			assert.NoError(t, os.RemoveAll(filepath.Join(s.Dir, ".terraform")))
 			s.expect(s.Plain, succeeds, "init")
 			s.expect(s.Hooktrail, succeeds, "provider", "install")
 			if s.read(lock) != pinned {
@@ -54,7 +55,7 @@ func TestAnInstalledPackageFiltersPlainRuns(t *testing.T) {
 			elsewhere := *s.Workspace
 			elsewhere.Dir = s.Dir + "-copy"
 			s.expect(func(ctx context.Context, args ...string) (lab.Result, error) { return s.Run(ctx, "cp", args...) }, succeeds, "-R", s.Dir, elsewhere.Dir)
-			must(t, os.RemoveAll(s.Dir))
+			assert.NoError(t, os.RemoveAll(s.Dir))
 			s.Workspace = &elsewhere
 			s.expect(s.Plain, succeeds, "apply", "saved")
 			s.live("configmap/app", ".metadata.labels.injected", "fromHook")
@@ -87,7 +88,7 @@ func TestAPackageAppliesASavedPlanAsItWasMade(t *testing.T) {
 	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
 	s.expect(s.Plain, succeeds, "apply", "-auto-approve")
 	s.expect(s.Hooktrail, succeeds, "provider", "install")
-	must(t, cluster.RemoveWebhook(t.Context(), s.namespace+"-label"))
+	assert.NoError(t, cluster.RemoveWebhook(t.Context(), s.namespace+"-label"))
 	s.expect(s.Plain, succeeds, "plan", "-detailed-exitcode")
 
 	shows(t, s.expect(s.As(cluster.Deployer, "HOOKTRAIL_READMIT=1").Plain, succeeds, "plan", "-out=saved").Output, "drops metadata.labels.injected")
@@ -102,7 +103,7 @@ func TestAPackageAppliesAReadersPlan(t *testing.T) {
 	s.expect(s.Hooktrail, succeeds, "provider", "install")
 	s.expect(s.Plain, succeeds, "plan", "-detailed-exitcode")
 	reader, err := s.cluster.Reader(t.Context())
-	must(t, err)
+	assert.NoError(t, err)
 	shows(t, s.expect(s.As(reader).Plain, hasChanges, "plan", "-detailed-exitcode", "-out=saved").Output, `"injected" = "fromHook" -> null.*could not be asked`)
 	shows(t, s.expect(s.Plain, succeeds, "apply", "saved").Output, "1 changed")
 }

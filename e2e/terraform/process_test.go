@@ -21,6 +21,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // transcript collects output while it is being written.
@@ -43,7 +44,7 @@ func (o *transcript) String() string {
 
 func (o *transcript) await(t *testing.T, text string) {
 	t.Helper()
-	must(t, lab.WaitFor(t.Context(), text, func(context.Context) error {
+	assert.NoError(t, lab.WaitFor(t.Context(), text, func(context.Context) error {
 		if !strings.Contains(o.String(), text) {
 			return errors.New(o.String())
 		}
@@ -63,10 +64,10 @@ type session struct {
 func (s *site) session(args ...string) *session {
 	s.t.Helper()
 	binary, err := cluster.Binary()
-	must(s.t, err)
+	assert.NoError(s.t, err)
 	// Not t.TempDir, whose name is too long for a socket.
 	sockets, err := os.MkdirTemp(cluster.Dir, "")
-	must(s.t, err)
+	assert.NoError(s.t, err)
 	run := &session{Cmd: s.Command(s.t.Context(), binary, append([]string{"run", "--", s.Program}, args...)...), sockets: sockets}
 	run.Env = append(run.Env, "TMPDIR="+sockets, "TF_INPUT=1")
 	return run
@@ -78,7 +79,7 @@ func (s *site) holdCreation(run *session, start func()) {
 	written, released := make(chan struct{}), make(chan struct{})
 	run.release = sync.OnceFunc(func() { close(released) })
 	s.t.Cleanup(run.release)
-	must(s.t, cluster.AddWebhook(s.t.Context(), lab.Webhook{
+	assert.NoError(s.t, cluster.AddWebhook(s.t.Context(), lab.Webhook{
 		Name: s.namespace + "-watch", Namespace: s.namespace, Resources: []string{"configmaps"},
 		Edit: func(*unstructured.Unstructured, *admissionv1.AdmissionRequest) error {
 			close(written)
@@ -96,7 +97,7 @@ func (s *site) childrenWhileCreating(run *session, start func()) map[string]int 
 	s.t.Helper()
 	s.holdCreation(run, start)
 	listing, err := exec.CommandContext(s.t.Context(), "pgrep", "-l", "-P", strconv.Itoa(run.Process.Pid)).Output()
-	must(s.t, err)
+	assert.NoError(s.t, err)
 	children := map[string]int{}
 	for line := range strings.Lines(string(listing)) {
 		fields := strings.Fields(line)
@@ -120,7 +121,7 @@ func (s *site) childrenWhileCreating(run *session, start func()) map[string]int 
 func (run *session) start(t *testing.T) func() {
 	return func() {
 		run.Stdout, run.Stderr = &run.output, &run.output
-		must(t, run.Start())
+		assert.NoError(t, run.Start())
 	}
 }
 
@@ -159,7 +160,7 @@ func TestOneInterruptStaysOne(t *testing.T) {
 			run := s.session("apply", "-auto-approve")
 			run.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 			children := s.childrenWhileCreating(run, run.start(t))
-			must(t, syscall.Kill(target*run.Process.Pid, syscall.SIGINT))
+			assert.NoError(t, syscall.Kill(target*run.Process.Pid, syscall.SIGINT))
 			run.endGracefully(t, children)
 		})
 	}
@@ -172,7 +173,7 @@ func TestAnInterruptReachesAScriptsTerraformOnce(t *testing.T) {
 	run.Args = append(run.Args[:3], "sh", "-c", "trap : INT; terraform apply -auto-approve")
 	run.Env = append(run.Env, s.searchPath())
 	s.holdCreation(run, run.start(t))
-	must(t, run.Process.Signal(syscall.SIGINT))
+	assert.NoError(t, run.Process.Signal(syscall.SIGINT))
 	run.endGracefully(t, nil)
 }
 
@@ -184,15 +185,15 @@ func TestATerminalAnswersAndInterrupts(t *testing.T) {
 	children := s.childrenWhileCreating(run, func() {
 		var err error
 		terminal, err = pty.Start(run.Cmd)
-		must(t, err)
+		assert.NoError(t, err)
 		go io.Copy(&run.output, terminal) //nolint:errcheck // It ends in an error when the terminal closes.
 		run.output.await(t, "Enter a value")
 		_, err = terminal.WriteString("yes\n")
-		must(t, err)
+		assert.NoError(t, err)
 	})
 	defer terminal.Close()
 	_, err := terminal.WriteString("\x03")
-	must(t, err)
+	assert.NoError(t, err)
 	run.endGracefully(t, children)
 }
 
@@ -201,7 +202,7 @@ func TestAProviderCrashIsTerraformsUsualError(t *testing.T) {
 	run := s.session("apply")
 	run.Stdin = strings.NewReader("yes\n")
 	children := s.childrenWhileCreating(run, run.start(t))
-	must(t, syscall.Kill(children["provider"], syscall.SIGKILL))
+	assert.NoError(t, syscall.Kill(children["provider"], syscall.SIGKILL))
 	run.end(t, children)
 	shows(t, run.output.String(), "Plugin did not respond")
 }
@@ -216,11 +217,11 @@ func TestAKilledRelayLetsTerraformSave(t *testing.T) {
 			children := s.childrenWhileCreating(run, run.start(t))
 			if interruptFirst {
 				// A frozen provider keeps Terraform from finishing before hooktrail dies.
-				must(t, syscall.Kill(children["provider"], syscall.SIGSTOP))
-				must(t, run.Process.Signal(os.Interrupt))
+				assert.NoError(t, syscall.Kill(children["provider"], syscall.SIGSTOP))
+				assert.NoError(t, run.Process.Signal(os.Interrupt))
 				run.output.await(t, "Stopping operation")
 			}
-			must(t, syscall.Kill(-run.Process.Pid, syscall.SIGKILL))
+			assert.NoError(t, syscall.Kill(-run.Process.Pid, syscall.SIGKILL))
 			// Terraform holds the output open, so this waits for it too.
 			if err := run.Wait(); err == nil {
 				t.Error("hooktrail survived")

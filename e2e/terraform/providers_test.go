@@ -12,11 +12,12 @@ import (
 	"testing"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func TestAliasesKeepTheirOwnCredentials(t *testing.T) {
 	stranger, err := cluster.AddUser("stranger")
-	must(t, err)
+	assert.NoError(t, err)
 	config := strings.Replace(configMap, "{\n", "{\n  provider = kubernetes.later\n", 1) + fmt.Sprintf(`
 resource "terraform_data" "kubeconfig" { input = %q }
 provider "kubernetes" {
@@ -45,11 +46,11 @@ resource "kubernetes_secret_v1" "denied" {
 func TestAProviderThatFailsItsChecksumNeverRuns(t *testing.T) {
 	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
 	installed, err := filepath.Glob(filepath.Join(s.Dir, ".terraform/providers/*/hashicorp/kubernetes/*/*"))
-	must(t, err)
-	must(t, os.Remove(installed[0]))
-	must(t, os.Mkdir(installed[0], 0o700))
+	assert.NoError(t, err)
+	assert.NoError(t, os.Remove(installed[0]))
+	assert.NoError(t, os.Mkdir(installed[0], 0o700))
 	ran := filepath.Join(s.Dir, "ran")
-	must(t, os.WriteFile(filepath.Join(installed[0], "terraform-provider-kubernetes_v3.1.0"), []byte("#!/bin/sh\ntouch "+ran), 0o700))
+	assert.NoError(t, os.WriteFile(filepath.Join(installed[0], "terraform-provider-kubernetes_v3.1.0"), []byte("#!/bin/sh\ntouch "+ran), 0o700))
 	shows(t, s.plan(fails).Output, "matches no checksum in the lock file.*Required plugins are not installed")
 	if _, err := os.Stat(ran); err == nil {
 		t.Error("the altered provider ran")
@@ -59,20 +60,20 @@ func TestAProviderThatFailsItsChecksumNeverRuns(t *testing.T) {
 func TestAProviderThatIsAlreadyReattached(t *testing.T) {
 	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
 	program, err := filepath.Glob(filepath.Join(s.Dir, ".terraform/providers/*/hashicorp/kubernetes/*/*/terraform-provider-*"))
-	must(t, err)
+	assert.NoError(t, err)
 	process, err := cluster.Spawn([]string{"TF_LOG_SDK=off"}, program[0], "-debug")
-	must(t, err)
-	t.Cleanup(func() { must(t, process.Kill()) })
+	assert.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, process.Kill()) })
 	var setting []string
-	must(t, process.WaitFor(t.Context(), "the provider's address", func(context.Context) error {
+	assert.NoError(t, process.WaitFor(t.Context(), "the provider's address", func(context.Context) error {
 		if setting = regexp.MustCompile(`TF_REATTACH_PROVIDERS='\{(.*)\}'`).FindStringSubmatch(process.Log()); setting == nil {
 			return errors.New("not printed yet")
 		}
 		return nil
 	}))
 	// With nothing installed, only the running provider can serve. The other entry must reach Terraform.
-	must(t, os.RemoveAll(filepath.Join(s.Dir, ".terraform")))
-	must(t, s.WriteFile("echo.tf", `resource "terraform_data" "echo" {
+	assert.NoError(t, os.RemoveAll(filepath.Join(s.Dir, ".terraform")))
+	assert.NoError(t, s.WriteFile("echo.tf", `resource "terraform_data" "echo" {
   provisioner "local-exec" { command = "echo $TF_REATTACH_PROVIDERS" }
 }`))
 	other := strings.Replace(setting[1], `"kubernetes"`, `"example.com/team/other"`, 1)
@@ -140,7 +141,7 @@ func TestAnObjectThatCannotBeReadIsNotUpdated(t *testing.T) {
 	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
 	s.apply()
 	blind, err := cluster.AddUser("blind")
-	must(t, err)
+	assert.NoError(t, err)
 	s.kubectl(cluster.Deployer, "create", "role", "patcher", "--verb=patch", "--resource=configmaps")
 	s.kubectl(cluster.Deployer, "create", "rolebinding", "patcher", "--role=patcher", "--user=blind")
 	allowed := s.Env

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 var refreshSeed = flag.Uint64("refresh-seed", 1, "the order and the targets of TestBothRefreshesAgree's edits")
@@ -77,7 +78,7 @@ func (s *site) providerReads() (count int) {
 	s.t.Helper()
 	marker := fmt.Sprint("marker-", rand.Uint64())
 	s.kubectl(s.cluster.Person, "get", "serviceaccount", marker, "--ignore-not-found")
-	must(s.t, lab.WaitFor(s.t.Context(), "the audit log", func(context.Context) error {
+	assert.NoError(s.t, lab.WaitFor(s.t.Context(), "the audit log", func(context.Context) error {
 		log, err := os.ReadFile(s.cluster.AuditLog())
 		count = len(regexp.MustCompile(`"userAgent":"(HashiCorp|terraform-provider)[^"]*","objectRef"`).FindAll(log, -1))
 		if err == nil && !strings.Contains(string(log), marker) {
@@ -100,9 +101,9 @@ func (s *site) agree(when string, args ...string) (providerReads int) {
 	}
 	plan := func(full bool) outcome {
 		result, err := s.As(s.cluster.Deployer, fmt.Sprint("HOOKTRAIL_FULL_REFRESH=", full)).Wrapped(s.t.Context(), append([]string{"plan", "-out=saved"}, args...)...)
-		must(s.t, err)
+		assert.NoError(s.t, err)
 		o := outcome{Exit: result.ExitCode, ClosingLine: regexp.MustCompile(`hooktrail: .*`).FindString(result.Stderr)}
-		must(s.t, json.Unmarshal([]byte(s.expect(s.Plain, succeeds, "show", "-json", "saved").Stdout), &o))
+		assert.NoError(s.t, json.Unmarshal([]byte(s.expect(s.Plain, succeeds, "show", "-json", "saved").Stdout), &o))
 		return o
 	}
 	before := s.providerReads()
@@ -117,17 +118,17 @@ func (s *site) agree(when string, args ...string) (providerReads int) {
 func (s *site) defineGadgets(moreProperties string) {
 	s.t.Helper()
 	_, err := s.cluster.Deployer.KubectlWithInput(s.t.Context(), fmt.Sprintf(gadgets, moreProperties), "apply", "-f", "-")
-	must(s.t, err)
+	assert.NoError(s.t, err)
 	s.kubectl(s.cluster.Deployer, "wait", "crd/gadgets.refresh.example.com", "--for=condition=Established")
 }
 
 func TestBothRefreshesAgree(t *testing.T) {
 	config, err := os.ReadFile("testdata/refresh.tf")
-	must(t, err)
+	assert.NoError(t, err)
 	s := newSite(t, lab.WorkspaceOptions{Config: string(config)})
 	s.defineGadgets("")
 	s.inject("secret", "secrets", []string{"metadata", "labels", "injected"})
-	must(t, s.cluster.AddWebhook(t.Context(), lab.Webhook{Name: s.namespace + "-proxy", Namespace: s.namespace, Resources: []string{"deployments"}, Edit: prependProxy}))
+	assert.NoError(t, s.cluster.AddWebhook(t.Context(), lab.Webhook{Name: s.namespace + "-proxy", Namespace: s.namespace, Resources: []string{"deployments"}, Edit: prependProxy}))
 	// The second apply stores what its refresh has noted of the typed resources.
 	s.apply("-var=v=0")
 	s.apply()
@@ -153,7 +154,7 @@ func TestBothRefreshesAgree(t *testing.T) {
 	stored := s.kubectl(s.cluster.Person, "get", "gadgets", "-o", "yaml")
 	s.kubectl(s.cluster.Person, "delete", "gadgets", "--all")
 	_, err = s.cluster.Person.KubectlWithInput(t.Context(), stored, "create", "-f", "-")
-	must(t, err)
+	assert.NoError(t, err)
 	expectReads("after a re-creation", oneOfEachKind+2, oneOfEachKind+2)
 
 	random := rand.New(rand.NewPCG(*refreshSeed, 0))

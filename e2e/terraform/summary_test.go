@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 const secrets = `
@@ -45,7 +46,7 @@ func TestASummaryIsTheSameInEveryMode(t *testing.T) {
 	s.inject("key", "secrets", []string{"data", "token"})
 	s.apply()
 	s.kubectl(cluster.Person, "patch", "secret/app", "--field-manager="+manager, "-p", `{"stringData":{"password":"edited-by-hand"}}`)
-	must(t, cluster.RemoveWebhook(t.Context(), s.namespace+"-label"))
+	assert.NoError(t, cluster.RemoveWebhook(t.Context(), s.namespace+"-label"))
 	s.Env = append(s.Env, "HOOKTRAIL_READMIT=1")
 
 	added := func(path string) []summaryField { return []summaryField{{Path: path, Op: "added", Evidence: "record"}} }
@@ -63,11 +64,11 @@ func TestASummaryIsTheSameInEveryMode(t *testing.T) {
 	check := func(mode string) {
 		t.Helper()
 		var got summaryFile
-		must(t, json.Unmarshal([]byte(s.read("plan.json")), &got))
+		assert.NoError(t, json.Unmarshal([]byte(s.read("plan.json")), &got))
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", mode, diff)
 		}
-		must(t, s.WriteFile("plan.json", "{}"))
+		assert.NoError(t, s.WriteFile("plan.json", "{}"))
 	}
 	shows(t, s.expect(s.Hooktrail, succeeds, "run", "--summary=plan.json", "--", s.Program, "plan").Stderr, "hid 3 injected fields")
 	check("with the prefix")

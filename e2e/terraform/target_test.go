@@ -18,6 +18,7 @@ import (
 	"testing"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // target is a cluster that knows users by token, and whose audit log tells who came.
@@ -76,7 +77,7 @@ func startTarget(t *testing.T) *target {
 		}
 	}
 	file := filepath.Join(t.TempDir(), "tokens.csv")
-	must(t, os.WriteFile(file, tokens.Bytes(), 0o600))
+	assert.NoError(t, os.WriteFile(file, tokens.Bytes(), 0o600))
 	c := lab.StartForTest(t, lab.Options{AuditPolicy: auditPolicy, APIServerFlags: []string{"--token-auth-file=" + file}})
 	return &target{Cluster: c, host: strings.TrimSuffix(c.Deployer.Config.Host, "/"), authority: string(c.Deployer.Config.CAData)}
 }
@@ -128,12 +129,12 @@ type comparison struct {
 func (to *target) newComparison(t *testing.T, provider lab.Provider) *comparison {
 	t.Helper()
 	c := &comparison{t: t, to: to, namespace: filepath.Base(t.Name())}
-	must(t, to.CreateNamespace(t.Context(), c.namespace))
+	assert.NoError(t, to.CreateNamespace(t.Context(), c.namespace))
 	var err error
 	c.Workspace, err = cluster.NewWorkspace(t.Context(), lab.WorkspaceOptions{
 		Name: c.namespace, Provider: provider, Config: connectionVariables + manifestObject, Env: []string{"TF_VAR_ns=" + c.namespace},
 	})
-	must(t, err)
+	assert.NoError(t, err)
 	return c
 }
 
@@ -142,7 +143,7 @@ func (c *comparison) token(name string) string { return tokenOf(c.user(name)) }
 
 func (c *comparison) write(name, content string) {
 	c.t.Helper()
-	must(c.t, c.WriteFile(name, content))
+	assert.NoError(c.t, c.WriteFile(name, content))
 }
 
 // writePlugin writes an exec plugin. The shell expands the token.
@@ -150,7 +151,7 @@ func (c *comparison) writePlugin(name, token string) {
 	c.t.Helper()
 	c.write(name, `#!/bin/sh
 printf '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"%s"}}' "`+token+`"`)
-	must(c.t, os.Chmod(filepath.Join(c.Dir, name), 0o700))
+	assert.NoError(c.t, os.Chmod(filepath.Join(c.Dir, name), 0o700))
 }
 
 // compare checks that both runs make the wanted objects in the target as the wanted users, and that those users had a line.
@@ -184,7 +185,7 @@ func (c *comparison) apply(run runner, name string) map[string]string {
 		defer func() { c.Dir = dir }()
 	}
 	result, err := run(c.t.Context(), args...)
-	must(c.t, err)
+	assert.NoError(c.t, err)
 	if result.ExitCode != succeeds {
 		c.t.Fatalf("the %s apply failed:\n%s", name, result.Output)
 	}
@@ -212,11 +213,11 @@ type auditEvent struct {
 func (c *comparison) events() []auditEvent {
 	c.t.Helper()
 	log, err := os.ReadFile(c.to.AuditLog())
-	must(c.t, err)
+	assert.NoError(c.t, err)
 	var events []auditEvent
 	for line := range bytes.Lines(log) {
 		var event auditEvent
-		must(c.t, json.Unmarshal(line, &event))
+		assert.NoError(c.t, json.Unmarshal(line, &event))
 		events = append(events, event)
 	}
 	return events

@@ -11,6 +11,7 @@ import (
 	registrationv1 "k8s.io/api/admissionregistration/v1"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -31,7 +32,7 @@ func TestAnUpdateNeedsNoRightThatTheProvidersOwnDoesNot(t *testing.T) {
 	s.inject("ingress", "ingresses", []string{"metadata", "labels", "injected"}, registrationv1.Create)
 	s.apply()
 	updater, err := cluster.AddUser("updater")
-	must(t, err)
+	assert.NoError(t, err)
 	for resource, verbs := range map[string]string{"configmaps": "get,patch", "ingresses": "get,update"} {
 		s.kubectl(cluster.Deployer, "create", "role", resource, "--verb="+verbs, "--resource="+resource)
 		s.kubectl(cluster.Deployer, "create", "rolebinding", resource, "--role="+resource, "--user=updater")
@@ -70,8 +71,8 @@ resource "kubernetes_secret_v1" "app" {
 		Resources []struct{ Instances []struct{ Private []byte } }
 	}
 	text, err := os.ReadFile(filepath.Join(s.Dir, "terraform.tfstate"))
-	must(t, err)
-	must(t, json.Unmarshal(text, &state))
+	assert.NoError(t, err)
+	assert.NoError(t, json.Unmarshal(text, &state))
 	private := string(state.Resources[0].Instances[0].Private)
 	shows(t, private, `"data","ca"`)
 	decoded, _ := base64.StdEncoding.DecodeString("fromHook")

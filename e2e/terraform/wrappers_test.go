@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 // searchPath is a PATH with the pinned programs.
@@ -25,8 +26,8 @@ func TestScriptsAndMakeAreFiltered(t *testing.T) {
 	shows(t, run(succeeds, "--", "sh", "-c", "terraform apply -auto-approve && terraform plan -detailed-exitcode"), "^"+hid)
 	shows(t, run(succeeds, "--explain", "--", "make", "plan"), "^hooktrail: ConfigMap [^\n]*injected: added by a webhook\n"+hid)
 	// A wrapper that knows Terraform by its path, and takes Terraform's arguments.
-	must(t, s.WriteFile("tf", "#!/bin/sh\nexec "+s.Program+` "$@"`))
-	must(t, os.Chmod(filepath.Join(s.Dir, "tf"), 0o700))
+	assert.NoError(t, s.WriteFile("tf", "#!/bin/sh\nexec "+s.Program+` "$@"`))
+	assert.NoError(t, os.Chmod(filepath.Join(s.Dir, "tf"), 0o700))
 	shows(t, run(succeeds, "--", "./tf", "plan", "-detailed-exitcode"), "^"+hid)
 	shows(t, run(hasChanges, "--", "sh", "-c", s.Program+" plan -detailed-exitcode"), "^hooktrail: nothing was filtered")
 	run(7, "--", "sh", "-c", "exit 7")
@@ -39,11 +40,11 @@ func TestTerragruntIsFiltered(t *testing.T) {
 		files[unit+"/terragrunt.hcl"] = ""
 	}
 	s := newSite(t, lab.WorkspaceOptions{SkipInit: true, Files: files})
-	must(t, os.Remove(filepath.Join(s.Dir, "main.tf")))
+	assert.NoError(t, os.Remove(filepath.Join(s.Dir, "main.tf")))
 	terragrunt, err := lab.Tool("terragrunt")
-	must(t, err)
+	assert.NoError(t, err)
 	mirror, err := lab.Provider3.Mirror()
-	must(t, err)
+	assert.NoError(t, err)
 	s.Env = append(s.Env, s.searchPath(), "TF_CLI_ARGS_init=-no-color -plugin-dir="+mirror, "TG_NON_INTERACTIVE=true", "XDG_CACHE_HOME="+filepath.Join(s.Dir, ".cache"))
 	runAll := func(args ...string) string {
 		t.Helper()
@@ -55,7 +56,7 @@ func TestTerragruntIsFiltered(t *testing.T) {
 	shows(t, s.read("plan.md"), "`kubernetes_config_map_v1.app`, `ConfigMap \\S+/a`.*`kubernetes_config_map_v1.app`, `ConfigMap \\S+/b`")
 
 	tofu, err := lab.Tool("tofu")
-	must(t, err)
+	assert.NoError(t, err)
 	shows(t, runAll("--tf-path", tofu, "--", "plan", "-detailed-exitcode"), hid)
 	s.Env = append(s.Env, "TG_TF_PATH="+tofu)
 	shows(t, runAll("--", "plan", "-detailed-exitcode"), hid)

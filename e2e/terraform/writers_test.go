@@ -10,6 +10,7 @@ import (
 	registrationv1 "k8s.io/api/admissionregistration/v1"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -117,8 +118,8 @@ apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicyBinding
 metadata: {name: NS}
 spec: {policyName: NS}`, "NS", s.namespace), "create", "-f", "-")
-	must(t, err)
-	must(t, lab.WaitFor(t.Context(), "the policy", func(context.Context) error {
+	assert.NoError(t, err)
+	assert.NoError(t, lab.WaitFor(t.Context(), "the policy", func(context.Context) error {
 		if !strings.Contains(s.kubectl(cluster.Person, "create", "deployment", "probe", "--image=x", "--dry-run=server", "-o", "yaml"), "proxy") {
 			return errors.New("not in force")
 		}
@@ -145,7 +146,7 @@ func TestAnUnreadableRecordHidesNothing(t *testing.T) {
 			Path: record.FieldPath("metadata", "labels", "debug"), Op: record.Added, By: record.Webhook, Evidence: record.Observed, Digest: record.Sum("on"),
 		}},
 	})
-	must(t, err)
+	assert.NoError(t, err)
 	for _, test := range []struct {
 		text   string
 		status int
@@ -165,7 +166,7 @@ func TestEditsOfSecretsWhileTheRecorderIsDown(t *testing.T) {
 	t.Parallel()
 	own := lab.StartForTest(t, lab.Options{})
 	recorder, err := own.StartRecorder(t.Context())
-	must(t, err)
+	assert.NoError(t, err)
 	s := newSiteIn(t, own, lab.WorkspaceOptions{Config: `
 resource "kubernetes_secret_v1" "typed" {
   metadata {
@@ -184,8 +185,8 @@ resource "kubernetes_manifest" "applied" {
 }`})
 	s.inject("resolve", "secrets", []string{"data", "password"}, registrationv1.Create)
 	s.apply()
-	must(t, recorder.Stop())
-	must(t, own.SyncWebhooks(t.Context()))
+	assert.NoError(t, recorder.Stop())
+	assert.NoError(t, own.SyncWebhooks(t.Context()))
 	shows(t, s.plan(succeeds).Stderr, "hid 2")
 	for _, object := range []string{"secret/typed", "secret/applied"} {
 		s.kubectl(own.Pipeline, "patch", object, "--field-manager=script", "-p", `{"stringData":{"password":"edited"}}`)

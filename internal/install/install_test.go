@@ -14,6 +14,8 @@ import (
 	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 const (
@@ -27,18 +29,11 @@ const (
 // files are contents by path. Folders end in a slash.
 type files map[string]string
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func (f files) writeTo(t *testing.T, dir string) string {
 	t.Helper()
 	for name, content := range f {
-		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
-		must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+		assert.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
+		assert.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 	}
 	return dir
 }
@@ -46,7 +41,7 @@ func (f files) writeTo(t *testing.T, dir string) string {
 func filesIn(t *testing.T, dir string) files {
 	t.Helper()
 	found := files{}
-	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	assert.NoError(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			found[name+"/"] = ""
 			return err
@@ -74,8 +69,8 @@ func archiveFor(t *testing.T, platform string) string {
 	t.Helper()
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	must(t, archive.AddFS(stockFS(platform)))
-	must(t, archive.Close())
+	assert.NoError(t, archive.AddFS(stockFS(platform)))
+	assert.NoError(t, archive.Close())
 	return packed.String()
 }
 
@@ -90,7 +85,7 @@ func newFixture(t *testing.T) fixture {
 	t.Setenv("TF_DATA_DIR", "")
 	archive := archiveFor(t, otherPlatform)
 	hash, err := hashOf(stockFS(ownPlatform))
-	must(t, err)
+	assert.NoError(t, err)
 	content := stockIn(cached, ownPlatform)
 	// As Git checks it out on Windows.
 	content[lockName] = "\ufeff" + strings.ReplaceAll(fmt.Sprintf(`# Keep this.
@@ -129,10 +124,10 @@ func TestInstallPinsEachPlatformAndUninstallRestoresAll(t *testing.T) {
 		f := newFixture(t)
 		before := filesIn(t, extra.writeTo(t, f.dir))
 		packages, err := Install(f.dir, f.mirror, f.binaries)
-		must(t, err)
+		assert.NoError(t, err)
 		installed := filesIn(t, f.dir)
 		locked, err := Locked(f.dir)
-		must(t, err)
+		assert.NoError(t, err)
 		if len(packages) != 2 || len(locked[0].Hashes) != 2 || !strings.Contains(installed[lockName], packages[0].Hash+"\",\r\n") {
 			t.Errorf("%s: packages %v, and the lock file\n%s", name, packages, installed[lockName])
 		}
@@ -149,9 +144,9 @@ func TestInstallPinsEachPlatformAndUninstallRestoresAll(t *testing.T) {
 		}
 
 		_, err = Install(f.dir, "", f.own())
-		must(t, err)
+		assert.NoError(t, err)
 		wantSame(t, name+", installed again", installed, filesIn(t, f.dir))
-		must(t, Uninstall(f.dir))
+		assert.NoError(t, Uninstall(f.dir))
 		wantSame(t, name+", uninstalled", before, filesIn(t, f.dir))
 	}
 }
@@ -160,9 +155,9 @@ func TestAFailureLeavesTheDirectoryAsItWas(t *testing.T) {
 	for cause, spoil := range map[string]func(*fixture){
 		"matches no checksum":        func(f *fixture) { files{cached + program: "tampered"}.writeTo(t, f.dir) },
 		"providers mirror -platform": func(f *fixture) { f.mirror = "" },
-		"no such file":               func(f *fixture) { must(t, os.Remove(f.binaries[otherPlatform])) },
-		"is not installed":           func(f *fixture) { must(t, os.RemoveAll(filepath.Join(f.dir, ".terraform"))) },
-		"does not pin":               func(f *fixture) { must(t, os.Remove(filepath.Join(f.dir, lockName))) },
+		"no such file":               func(f *fixture) { assert.NoError(t, os.Remove(f.binaries[otherPlatform])) },
+		"is not installed":           func(f *fixture) { assert.NoError(t, os.RemoveAll(filepath.Join(f.dir, ".terraform"))) },
+		"does not pin":               func(f *fixture) { assert.NoError(t, os.Remove(filepath.Join(f.dir, lockName))) },
 		"not a directory":            func(f *fixture) { files{"terraform.d": "a file"}.writeTo(t, f.dir) },
 		"has no checksum": func(f *fixture) {
 			files{lockName: `provider "` + address + `" { version = "3.1.0" }`}.writeTo(t, f.dir)
@@ -186,8 +181,8 @@ func TestARenameThatFailsUndoesTheOthers(t *testing.T) {
 	dir := files{"a": "old", "b/c": "old"}.writeTo(t, t.TempDir())
 	before := filesIn(t, dir)
 	err := apply(func(c *change) error {
-		must(t, c.write(filepath.Join(dir, "a"), []byte("new")))
-		must(t, c.write(filepath.Join(dir, "new/d"), []byte("new")))
+		assert.NoError(t, c.write(filepath.Join(dir, "a"), []byte("new")))
+		assert.NoError(t, c.write(filepath.Join(dir, "new/d"), []byte("new")))
 		staged, err := c.replace(filepath.Join(dir, "b"))
 		files{"old/in-the-way": ""}.writeTo(t, filepath.Dir(staged))
 		return err
@@ -204,24 +199,24 @@ func TestAMirrorWrapsOneProviderAndCopiesTheRest(t *testing.T) {
 	files{random: "random"}.writeTo(t, f.mirror)
 	// As in a working directory that uses a plugin cache.
 	link := filepath.Join(f.mirror, address, "3.1.0", ownPlatform)
-	must(t, os.Mkdir(filepath.Dir(link), 0o700))
-	must(t, os.Symlink(filepath.Join(f.dir, cached), link))
+	assert.NoError(t, os.Mkdir(filepath.Dir(link), 0o700))
+	assert.NoError(t, os.Symlink(filepath.Join(f.dir, cached), link))
 
 	first, second := filepath.Join(t.TempDir(), "new/out"), t.TempDir()
 	packages, err := Mirror(f.mirror, first, f.binaries)
-	must(t, err)
+	assert.NoError(t, err)
 	made := filesIn(t, first)
 	if made[random] != "random" || made[address+"/3.1.0/"+otherPlatform+"/"+program] != "hooktrail for the other" || len(packages) != 2 {
 		t.Errorf("packages %v in %v", packages, made)
 	}
 	installed, err := Install(f.dir, "", f.own())
-	must(t, err)
+	assert.NoError(t, err)
 	if installed[0].Hash != packages[0].Hash {
 		t.Errorf("the same inputs give %s and %s", installed[0].Hash, packages[0].Hash)
 	}
 
 	_, err = Mirror(first, second, f.own())
-	must(t, err)
+	assert.NoError(t, err)
 	maps.DeleteFunc(made, func(name, _ string) bool { return strings.Contains(name, otherPlatform) })
 	wantSame(t, "a mirror of that, with one build", made, filesIn(t, second))
 

@@ -23,9 +23,9 @@ terraform: |
     }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - {plan: changes, v: 3, shows: tier}
   - {apply: ok}

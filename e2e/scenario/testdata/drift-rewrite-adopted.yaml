@@ -13,9 +13,9 @@ terraform: |
     data = { env = var.v == "2" ? "prod" : "production" }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - {webhook: 0, edits: []}
   - {plan: changes, v: 3, shows: production}

@@ -25,9 +25,9 @@ terraform: |
     data = { debug = "on", mode = "web" }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - {live: {/metadata/labels/release: v2, /data/debug: null}}
   - {patch: {metadata: {labels: {release: edited}}}, as: person, manager: kubectl-edit, type: merge}

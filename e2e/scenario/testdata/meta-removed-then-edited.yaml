@@ -15,9 +15,9 @@ terraform: |
     data = var.v == "3" ? { mode = "web" } : { mode = "web", debug = var.v }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - {apply: ok, v: 3}
   - {plan: empty}

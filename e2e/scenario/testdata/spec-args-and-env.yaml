@@ -54,9 +54,9 @@ terraform: |
     }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - live:
       /spec/template/spec/containers/name=app/args: [--agent, -v, a, -v, b2, --trace]

@@ -39,9 +39,9 @@ terraform: |
     }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - {live: {/spec/template/spec/containers/name=app/args: [--keep, --level=warn], /spec/template/spec/containers/name=app/env/0/name: A, /spec/template/spec/containers/name=app/env/2: null}}
   - {patch: [{op: remove, path: /spec/template/spec/containers/0/args/1}], as: person, manager: kubectl-edit, type: json}

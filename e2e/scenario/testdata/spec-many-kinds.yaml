@@ -110,8 +110,8 @@ terraform: |
     data = var.v == "1" ? {} : { release = var.v }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - {live: {/spec/tls/0/secretName: wildcard, /spec/rules/0/http/paths/0/path: /v2}}

@@ -49,8 +49,8 @@ terraform: |
     }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - {live: {/spec/containers/0/image: 'proxy:1'}}

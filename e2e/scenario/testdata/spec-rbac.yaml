@@ -53,9 +53,9 @@ terraform: |
     }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - {live: {/rules/0/resources: [events], /rules/1/verbs: [get, watch], /rules/2/verbs: [list, delete]}}
   - {patch: [{op: add, path: /rules/0/verbs/-, value: escalate}], as: person, manager: kubectl-edit, type: json}

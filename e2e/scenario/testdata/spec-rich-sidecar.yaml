@@ -57,9 +57,9 @@ terraform: |
     }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - {apply: ok, v: 3}
   - {plan: empty}

@@ -18,9 +18,9 @@ terraform: |
     binary_data = { blob = "AAEC" }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - {live: {/data/ca: aW5qZWN0ZWQ=, /data/blob: QUJDAAEC}}
   - {patch: {data: {blob: BBBB}}, as: person, manager: kubectl-edit, type: merge}

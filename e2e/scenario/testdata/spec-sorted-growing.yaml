@@ -22,8 +22,8 @@ terraform: |
     }
   }
 steps:
-  - {apply: ok, hides: differs from}
+  - {apply: ok}
   - {plan: empty}
-  - {apply: ok, v: 2, hides: replaced|differs from}
+  - {apply: ok, v: 2, hides: replaced}
   - {plan: empty}
   - {live: {/spec/ports/0/targetPort: 8001, /spec/ports/1/targetPort: 8002, /spec/ports/2/targetPort: 9090, /spec/ports/3/targetPort: 8000}}

@@ -7,12 +7,13 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/provider/internal/line"
 )
 
 func TestTheCheckIsMadeOnceAndOnlyForWrites(t *testing.T) {
 	f := newFixture(t)
-	must(t, f.ask(t, "GET", webPath, "").Error())
+	assert.NoError(t, f.ask(t, "GET", webPath, "").Error())
 	equal(t, f.checks.Load(), 0)
 	var writers sync.WaitGroup
 	for range 5 {
@@ -77,5 +78,5 @@ func TestAnOutageDuringTheCheckIsNotRemembered(t *testing.T) {
 	_, err := f.Send(t.Context(), line.Request{Method: "PUT", Ref: web, Body: []byte("{}")})
 	fails(t, err, "no route")
 	f.witness = healthy
-	must(t, f.ask(t, "PUT", webPath, "{}").Error())
+	assert.NoError(t, f.ask(t, "PUT", webPath, "{}").Error())
 }

@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -63,9 +64,9 @@ func newFixture(t *testing.T) *fixture {
 		f.checks.Add(1)
 		return func(_ context.Context, s record.Subject) (line.Reading, error) { return f.witness(s.Name), nil }, func() {}, nil
 	})
-	must(t, err)
+	assert.NoError(t, err)
 	f.endpoint, err = line.Listen(t.Context(), func(string) *line.Line { return f.Line })
-	must(t, err)
+	assert.NoError(t, err)
 	t.Cleanup(f.endpoint.Close)
 	f.provider = f.client(t, f.endpoint.Token)
 	return f
@@ -78,7 +79,7 @@ func (f *fixture) client(t *testing.T, token string) *rest.RESTClient {
 		UserAgent: "HashiCorp/1.0", QPS: -1, WarningHandler: rest.NoWarnings{},
 		ContentConfig: rest.ContentConfig{NegotiatedSerializer: scheme.Codecs.WithoutConversion()},
 	})
-	must(t, err)
+	assert.NoError(t, err)
 	return client
 }
 
@@ -108,13 +109,6 @@ func reply(code int, body string) http.HandlerFunc {
 		w.Header().Set("Content-Type", runtime.ContentTypeJSON)
 		w.WriteHeader(code)
 		_, _ = io.WriteString(w, body)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -30,7 +31,7 @@ func TestARequestArrivesAsTheUsers(t *testing.T) {
 	f.on("/moved", echo)
 	result := f.ask(t, "PATCH", webPath+"?force=true", "[]")
 	body, err := result.Raw()
-	must(t, err)
+	assert.NoError(t, err)
 	equal(t, string(body), `{"echo":"Bearer user|HashiCorp/1.0|force=true|[]"}`)
 	equal(t, len(result.Warnings()), 1)
 }
@@ -52,10 +53,10 @@ func TestAStreamFlowsBeforeItEnds(t *testing.T) {
 		<-r.Context().Done()
 	})
 	stream, err := f.provider.Get().AbsPath(configMaps).Param("watch", "true").Stream(t.Context())
-	must(t, err)
+	assert.NoError(t, err)
 	defer stream.Close()
 	event, err := bufio.NewReader(stream).ReadString('\n')
-	must(t, err)
+	assert.NoError(t, err)
 	equal(t, event, "event\n")
 }
 
@@ -75,9 +76,9 @@ func TestWatchesKeepTheLastGoodAnswer(t *testing.T) {
 	first, second, closed := f.Watch(web), f.Watch(otherVersion), f.Watch(web)
 	closed.Close()
 	body, err := f.provider.Get().AbsPath(webPath).SetHeader("Accept", runtime.ContentTypeProtobuf).DoRaw(t.Context())
-	must(t, err)
+	assert.NoError(t, err)
 	equal(t, string(body), `{"accept":"application/json"}`)
-	must(t, f.ask(t, "GET", webPath+"/status", "").Error())
+	assert.NoError(t, f.ask(t, "GET", webPath+"/status", "").Error())
 	f.on(webPath, reply(http.StatusNotFound, "{}"))
 	equal(t, apierrors.IsNotFound(f.ask(t, "GET", webPath, "").Error()), true)
 
@@ -98,7 +99,7 @@ func TestSendRetriesAndReturnsRefusals(t *testing.T) {
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
 	object, err := f.Send(t.Context(), line.Request{Method: "POST", Ref: web, Query: url.Values{"dryRun": {"All"}}, UserAgent: "agent", Body: []byte("{}")})
-	must(t, err)
+	assert.NoError(t, err)
 	equal(t, object["echo"], "Bearer user|agent|dryRun=All|{}")
 
 	f.on(webPath, reply(http.StatusConflict, `{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"Conflict","code":409,"message":"stale"}`))
@@ -112,7 +113,7 @@ func TestLocate(t *testing.T) {
 	locate := func(subject record.Subject, want line.Ref) {
 		t.Helper()
 		got, err := f.Locate(t.Context(), subject)
-		must(t, err)
+		assert.NoError(t, err)
 		equal(t, got, want)
 	}
 	locate(record.Subject{APIVersion: "networking.k8s.io/v1", Kind: "Ingress", GenerateName: "web-"}, line.Ref{Group: "networking.k8s.io", Version: "v1", Resource: "ingresses", Namespace: "default", Name: "web-"})

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/provider/internal/line"
 )
 
@@ -23,30 +24,30 @@ func answerWithBody(_ context.Context, r line.Request) (map[string]any, error) {
 func TestOnlyTheNextWriteIsIntercepted(t *testing.T) {
 	f := newFixture(t)
 	release, err := f.Intercept(t.Context(), web, answerWithBody)
-	must(t, err)
+	assert.NoError(t, err)
 	defer release()
 	for _, passing := range [][2]string{{"PUT", webPath + "?dryRun=All"}, {"PUT", webPath + "/status"}, {"PUT", webPath + "2"}, {"DELETE", webPath}, {"POST", configMaps}} {
-		must(t, f.ask(t, passing[0], passing[1], `{"metadata":{"name":"other"}}`).Error())
+		assert.NoError(t, f.ask(t, passing[0], passing[1], `{"metadata":{"name":"other"}}`).Error())
 	}
 	body, err := f.ask(t, "PATCH", webPath, "data: {size: 1}").Raw()
-	must(t, err)
+	assert.NoError(t, err)
 	equal(t, string(body), `{"apiVersion":"v1","data":{"size":1},"kind":"ConfigMap"}`+"\n")
 	equal(t, len(f.writes()), 5)
-	must(t, f.ask(t, "PATCH", webPath, "{}").Error())
+	assert.NoError(t, f.ask(t, "PATCH", webPath, "{}").Error())
 	equal(t, len(f.writes()), 6)
 }
 
 func TestAProtobufCreationMatchesByGenerateName(t *testing.T) {
 	f := newFixture(t)
 	release, err := f.Intercept(t.Context(), web, answerWithBody)
-	must(t, err)
+	assert.NoError(t, err)
 	defer release()
 	body, err := runtime.Encode(protobuf.NewSerializer(nil, nil), &corev1.ConfigMap{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}, ObjectMeta: metav1.ObjectMeta{GenerateName: "web"}, Immutable: new(false),
 	})
-	must(t, err)
+	assert.NoError(t, err)
 	answer, err := f.provider.Post().AbsPath(configMaps).SetHeader("Content-Type", runtime.ContentTypeProtobuf).Body(body).DoRaw(t.Context())
-	must(t, err)
+	assert.NoError(t, err)
 	equal(t, string(answer), `{"apiVersion":"v1","immutable":false,"kind":"ConfigMap","metadata":{"generateName":"web"}}`+"\n")
 	equal(t, len(f.seen()), 0)
 }
@@ -59,7 +60,7 @@ func TestAFailedHandlerForwardsNothing(t *testing.T) {
 	} {
 		f := newFixture(t)
 		release, err := f.Intercept(t.Context(), web, func(context.Context, line.Request) (map[string]any, error) { return nil, failure() })
-		must(t, err)
+		assert.NoError(t, err)
 		err = f.ask(t, "PUT", webPath, "{}").Error()
 		release()
 		fails(t, err, want)
@@ -97,7 +98,7 @@ func TestInterceptionsOfOneObjectTakeTurns(t *testing.T) {
 	equal(t, len(f.seen()), 0)
 
 	release, err := f.Intercept(t.Context(), web, answerWithBody)
-	must(t, err)
+	assert.NoError(t, err)
 	defer release()
 	ended, end := context.WithCancel(t.Context())
 	end()
@@ -113,7 +114,7 @@ func TestReleaseWaitsForARunningHandler(t *testing.T) {
 		defer func() { finished = true }()
 		return f.Send(ctx, line.Request{Method: "GET", Ref: web})
 	})
-	must(t, err)
+	assert.NoError(t, err)
 	var provider sync.WaitGroup
 	provider.Go(func() { equal(t, f.ask(t, "PUT", webPath, "{}").Error(), nil) })
 	<-started

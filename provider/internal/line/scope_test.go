@@ -9,6 +9,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/hooktrail/hooktrail/internal/apitypes"
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -29,7 +30,7 @@ func TestBuiltInKindsHaveTheClientsetsScope(t *testing.T) {
 	for kind, goType := range apitypes.Kinds() {
 		if want, served := namespaced[goType]; served {
 			ref, err := f.Locate(t.Context(), record.Subject{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind})
-			must(t, err)
+			assert.NoError(t, err)
 			if compared++; (ref.Namespace != "") != want {
 				t.Errorf("%v: got namespace %q", kind, ref.Namespace)
 			}

@@ -18,6 +18,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/provider/internal/relay"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 )
@@ -45,8 +46,8 @@ func newBench(t *testing.T) *bench {
 		}
 	}
 	folder, err := os.MkdirTemp("", "") //nolint:usetesting // t.TempDir is too long for a socket.
-	must(t, err)
-	t.Cleanup(func() { must(t, os.RemoveAll(folder)) })
+	assert.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(folder)) })
 	b := &bench{t: t, folder: folder}
 	upstream := relay.Upstream{Log: io.Discard, Crashes: os.Stderr, Command: func() *exec.Cmd {
 		cmd := exec.Command(os.Args[0])
@@ -59,7 +60,7 @@ func newBench(t *testing.T) *bench {
 			l, reason := provider.Line()
 			return response.Append(answerLine, fmt.Appendf(nil, "%p %v", l, reason)), err
 		})
-	must(t, err)
+	assert.NoError(t, err)
 	t.Cleanup(func() {
 		b.Close()
 		if left := b.running(); left > 0 {
@@ -90,7 +91,7 @@ type instance struct {
 func (b *bench) connect() instance {
 	b.t.Helper()
 	conn, err := grpc.NewClient("unix:"+filepath.Join(b.folder, "relay"), grpc.WithTransportCredentials(insecure.NewCredentials()))
-	must(b.t, err)
+	assert.NoError(b.t, err)
 	b.t.Cleanup(func() { _ = conn.Close() })
 	return instance{conn, b.t}
 }
@@ -126,13 +127,6 @@ func (i instance) configure(host cty.Value, token string) instance {
 var known, unknown = cty.StringVal("https://localhost"), cty.UnknownVal(cty.String)
 
 func field(answer wire.Message, number wire.Field) string { return string(answer.Get(number)) }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func TestOnlyAProviderWithoutALineSeesTheUsersSettings(t *testing.T) {
 	b := newBench(t)
@@ -170,13 +164,13 @@ func TestAReplayedConfigurationReportsItsDiagnostics(t *testing.T) {
 	first.read()
 	b.connect().configure(unknown, "same")
 	complaint := filepath.Join(b.folder, "complaint")
-	must(t, os.WriteFile(complaint, []byte("the kubeconfig is gone"), 0o600))
+	assert.NoError(t, os.WriteFile(complaint, []byte("the kubeconfig is gone"), 0o600))
 	for range 2 {
 		if _, err := first.call(wire.Read, nil); err == nil || !strings.Contains(err.Error(), "the kubeconfig is gone") {
 			t.Errorf("got %v, want the provider's complaint", err)
 		}
 	}
-	must(t, os.Remove(complaint))
+	assert.NoError(t, os.Remove(complaint))
 	if answer := first.read(); !strings.Contains(field(answer, answerSettings), "same") {
 		t.Errorf("the provider is not configured: %q", answer)
 	}
@@ -186,18 +180,18 @@ func TestABorrowedProcessEndsWithItsLastCall(t *testing.T) {
 	b := newBench(t)
 	owner := b.connect().configure(known, "first")
 	held, err := b.connect().NewStream(t.Context(), &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, service+"Hold")
-	must(t, err)
+	assert.NoError(t, err)
 	answer := &emptypb.Empty{}
-	must(t, held.SendMsg(answer))
-	must(t, held.RecvMsg(answer))
+	assert.NoError(t, held.SendMsg(answer))
+	assert.NoError(t, held.RecvMsg(answer))
 	if borrowed := field(unwrap(answer), answerPID); field(owner.read(), answerPID) != borrowed ||
 		field(owner.configure(known, "second").read(), answerPID) == borrowed {
 		t.Error("the process was not borrowed, or its owner kept it")
 	}
-	must(t, held.CloseSend())
-	must(t, held.RecvMsg(answer))
+	assert.NoError(t, held.CloseSend())
+	assert.NoError(t, held.RecvMsg(answer))
 	b.awaitRunning(1)
-	must(t, owner.Close())
+	assert.NoError(t, owner.Close())
 	b.awaitRunning(0)
 }
 
@@ -226,6 +220,6 @@ func TestInstancesComeAndGoTogether(t *testing.T) {
 	}
 	instances.Wait()
 	// This takes the spare, so that none is left.
-	must(t, b.connect().configure(known, "last").Close())
+	assert.NoError(t, b.connect().configure(known, "last").Close())
 	b.awaitRunning(0)
 }

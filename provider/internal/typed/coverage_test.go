@@ -1,3 +1,5 @@
+//go:build cluster
+
 package typed_test
 
 import (
@@ -16,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/provider/internal/relay"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
@@ -39,9 +42,9 @@ var notWholeObjects = []string{
 func TestMappingAgainstOpenAPI(t *testing.T) {
 	api := openAPIOf(t, lab.StartForTest(t, lab.Options{}))
 	checkout, err := lab.Checkout()
-	must(t, err)
-	manual, err := os.ReadFile(filepath.Join(checkout, "docs", "terraform.md"))
-	must(t, err)
+	assert.NoError(t, err)
+	manual, err := os.ReadFile(filepath.Join(checkout, "docs", "troubleshooting.md"))
+	assert.NoError(t, err)
 	for _, provider := range []lab.Provider{lab.Provider3, lab.Provider2} {
 		schemas := schemasOf(t, provider)
 		mapped, total, resources := 0, 0, 0
@@ -51,7 +54,7 @@ func TestMappingAgainstOpenAPI(t *testing.T) {
 				continue
 			}
 			block, err := schemas.Resource(name)
-			must(t, err)
+			assert.NoError(t, err)
 			mapping := typed.For(name, block)
 			if mapping == nil {
 				t.Errorf("%s has no mapping", name)
@@ -80,27 +83,20 @@ func TestMappingAgainstOpenAPI(t *testing.T) {
 	}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func schemasOf(t *testing.T, provider lab.Provider) wire.Schemas {
 	t.Helper()
 	mirror, err := provider.Mirror()
-	must(t, err)
+	assert.NoError(t, err)
 	programs, err := filepath.Glob(filepath.Join(mirror, "*/hashicorp/kubernetes/*", runtime.GOOS+"_"+runtime.GOARCH, "terraform-provider-*"))
 	if err != nil || len(programs) == 0 {
 		t.Fatalf("no provider in %s (%v)", mirror, err)
 	}
 	command := func() *exec.Cmd { return exec.CommandContext(t.Context(), programs[0]) }
 	server, err := relay.Start(t.Context(), filepath.Join(t.TempDir(), "s"), relay.Upstream{Command: command, Log: io.Discard, Crashes: os.Stderr}, nil)
-	must(t, err)
+	assert.NoError(t, err)
 	defer server.Close()
 	schemas, err := server.Schemas()
-	must(t, err)
+	assert.NoError(t, err)
 	return schemas
 }
 
@@ -117,7 +113,7 @@ func openAPIOf(t *testing.T, cluster *lab.Cluster) openAPI {
 	t.Helper()
 	var api openAPI
 	// The aggregator adds its own kind a moment after the server is ready.
-	must(t, lab.WaitFor(t.Context(), "the whole OpenAPI document", func(ctx context.Context) error {
+	assert.NoError(t, lab.WaitFor(t.Context(), "the whole OpenAPI document", func(ctx context.Context) error {
 		text, err := cluster.Deployer.Kubectl(ctx, "get", "--raw", "/openapi/v2")
 		if err != nil || !strings.Contains(text, "APIServiceSpec") {
 			return fmt.Errorf("no APIService yet (%w)", err)
