@@ -22,6 +22,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 func main() {
 	if install.IsProgramName(filepath.Base(os.Args[0])) {
+		tuneCollectorForRelay()
 		provider.Serve(os.Args[0])
 		return
 	}

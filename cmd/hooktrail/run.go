@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -27,6 +29,7 @@ func newRunCommand() *cobra.Command {
 			for _, name := range without {
 				options.Without = append(options.Without, provider.Repair(name))
 			}
+			tuneCollectorForRelay()
 			status, err := provider.Run(cmd.Context(), options)
 			if err == nil && status != 0 {
 				return exitStatus(status)
@@ -48,4 +51,11 @@ func newRunCommand() *cobra.Command {
 		fmt.Sprintf("provider repairs to switch off, of %s ($HOOKTRAIL_WITHOUT_REPAIR)", provider.Repairs()))
 	flags.SetInterspersed(false)
 	return cmd
+}
+
+// tuneCollectorForRelay collects less often. The relay keeps little, and decodes every state that passes.
+func tuneCollectorForRelay() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(250)
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"html"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -32,8 +31,7 @@ func browse(t *testing.T, url string, flags ...string) string {
 	assert.NoError(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	// Helper processes may still write to the profile when the browser has ended.
-	profile, err := os.MkdirTemp(cluster.Dir, "chromium")
+	profile, err := os.MkdirTemp(cluster.Dir, "chromium") //nolint:usetesting // Helper processes may still write to it when the test ends.
 	assert.NoError(t, err)
 	flags = append(flags, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
 		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -79,7 +77,7 @@ func shopReport(t *testing.T) string {
 func TestThePage(t *testing.T) {
 	page, driver := shopReport(t), contentOf(t, "testdata/driver.html")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		io.WriteString(w, map[string]string{"/report": page, "/driver": driver}[r.URL.Path])
+		fmt.Fprint(w, map[string]string{"/report": page, "/driver": driver}[r.URL.Path])
 	}))
 	defer server.Close()
 	for device, width := range map[string]int{"laptop": 1280, "phone": 375} {

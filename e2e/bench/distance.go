@@ -14,7 +14,7 @@ import (
 const addedDelay = 30 * time.Millisecond
 
 // distantKubeconfig returns the Deployer's, but through a loopback proxy that delays each direction.
-func (t testbed) distantKubeconfig(ctx context.Context) (path string, stop func() error, err error) {
+func (t testbed) distantKubeconfig(ctx context.Context) (path string, stop func(), err error) {
 	config, err := clientcmd.LoadFromFile(t.Deployer.Kubeconfig)
 	if err != nil {
 		return "", nil, err
@@ -42,7 +42,7 @@ func (t testbed) distantKubeconfig(ctx context.Context) (path string, stop func(
 		cluster.Server = "https://" + listener.Addr().String()
 	}
 	path = filepath.Join(t.Dir, "distant-kubeconfig")
-	return path, listener.Close, clientcmd.WriteToFile(*config, path)
+	return path, func() { listener.Close() }, clientcmd.WriteToFile(*config, path)
 }
 
 // copyDelayed holds back each piece, but not the next one behind it, as a long wire does.

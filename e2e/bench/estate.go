@@ -68,6 +68,8 @@ type layout struct {
 	aliases int
 	// unrecorded estates were applied by plain Terraform, in a namespace without the recorder.
 	unrecorded bool
+	// relabelled estates get their label on updates too.
+	relabelled bool
 }
 
 // estate is a workspace of ConfigMaps, each with an injected label, spread evenly over provider aliases.
@@ -83,6 +85,9 @@ type estate struct {
 func (t testbed) newEstate(ctx context.Context, l layout) (_ *estate, err error) {
 	e := &estate{testbed: t, layout: l, each: 1}
 	webhooks := []string{withRecorder, withLabel}
+	if l.relabelled {
+		webhooks[1] = withRelabel
+	}
 	if l.unrecorded {
 		webhooks = webhooks[1:]
 	}

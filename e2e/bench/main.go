@@ -39,7 +39,7 @@ var (
 	full = sizes{
 		writes: 1500, handlerTime: "500ms", clients: 200, loadTime: 2 * time.Minute,
 		plans:     map[string][]planSize{"typed": {{200, 5, 1}, {2000, 3, 0.8}}, "manifest": {{200, 1, 1}, {2000, 1, 1}}},
-		resources: 200, rounds: 5, aliases: 10, auditObjects: 2000, auditTime: "5x",
+		resources: 200, rounds: 3, aliases: 10, auditObjects: 2000, auditTime: "5x",
 	}
 	small = sizes{
 		writes: 10, handlerTime: "1x", clients: 4, loadTime: time.Second,

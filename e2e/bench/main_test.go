@@ -21,8 +21,8 @@ func TestSmallRunMeasuresEachRow(t *testing.T) {
 	if err := run(t.Context(), names, small, func(r row) { rows = append(rows, r) }); err != nil {
 		t.Fatal(err)
 	}
-	if len(rows) != 20 {
-		t.Errorf("got %d rows, want 20: %v", len(rows), rows)
+	if len(rows) != 21 {
+		t.Errorf("got %d rows, want 21: %v", len(rows), rows)
 	}
 	counts := 0
 	for _, r := range rows {

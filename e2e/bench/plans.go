@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 
@@ -59,15 +60,20 @@ func compareOneProvider(ctx context.Context, s sizes, report func(row)) error {
 	})
 }
 
+// compareApplies measures both kinds of injector. One that acts only on creation takes three dry runs in place of one.
 func compareApplies(ctx context.Context, s sizes, report func(row)) error {
-	return onEstate(ctx, layout{kind: "typed", aliases: 1}, s.resources, func(e *estate) error {
+	return errors.Join(raceApplies(ctx, s, true, "injected on each write", report), raceApplies(ctx, s, false, "injected on creation", report))
+}
+
+func raceApplies(ctx context.Context, s sizes, relabelled bool, what string, report func(row)) error {
+	return onEstate(ctx, layout{kind: "typed", aliases: 1, relabelled: relabelled}, s.resources, func(e *estate) error {
 		wrapped, plain := e.wrapped(), e.plain()
 		wrapped.shows = fmt.Sprintf("%d changed", s.resources)
 		plain.shows = wrapped.shows
 		update := func(run int) []string { return []string{"apply", "-auto-approve", fmt.Sprint("-var=greeting=", run)} }
 		ours, baseline, err := e.takeTurns(ctx, s.rounds, update, wrapped, plain)
 		if err == nil {
-			r := ratio(fmt.Sprintf("apply, %d updates, to plain", s.resources), ours.seconds, baseline.seconds, "s", 1.5)
+			r := ratio(fmt.Sprintf("apply, %d updates, %s, to plain", s.resources, what), ours.seconds, baseline.seconds, "s", 1.5)
 			r.detail += fmt.Sprintf("; %.0f against %.0f requests", ours.requests, baseline.requests)
 			report(r)
 		}

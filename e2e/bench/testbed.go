@@ -25,9 +25,10 @@ const (
 	withFloor    = "floor"
 	withSidecar  = "sidecar"
 	withLabel    = "label"
+	withRelabel  = "relabel"
 )
 
-// testbed is a cluster with the recorder, the floor and two injectors.
+// testbed is a cluster with the recorder, the floor and the injectors.
 type testbed struct {
 	*lab.Cluster
 	recorder *lab.Process
@@ -85,7 +86,12 @@ func (t testbed) startFloor(ctx context.Context) error {
 	}
 	for _, hook := range []struct{ name, patch, label string }{
 		{"a-floor", "first", withFloor}, {"z-floor", "last", withFloor}, {"mesh", "sidecar", withSidecar}, {"billing", "label", withLabel},
+		{"billing-always", "label", withRelabel},
 	} {
+		operations := []registrationv1.OperationType{registrationv1.Create}
+		if hook.label == withRelabel {
+			operations = append(operations, registrationv1.Update)
+		}
 		_, err := t.Deployer.Clientset.AdmissionregistrationV1().MutatingWebhookConfigurations().Create(ctx, &registrationv1.MutatingWebhookConfiguration{
 			ObjectMeta: metav1.ObjectMeta{Name: hook.name},
 			Webhooks: []registrationv1.MutatingWebhook{{
@@ -95,7 +101,7 @@ func (t testbed) startFloor(ctx context.Context) error {
 				AdmissionReviewVersions: []string{"v1"},
 				NamespaceSelector:       selecting(hook.label),
 				Rules: []registrationv1.RuleWithOperations{{
-					Operations: []registrationv1.OperationType{registrationv1.Create},
+					Operations: operations,
 					Rule:       registrationv1.Rule{APIGroups: []string{"*"}, APIVersions: []string{"*"}, Resources: []string{"deployments", "configmaps"}},
 				}},
 			}},

@@ -49,7 +49,7 @@ type arm struct {
 	last         *appsv1.Deployment
 }
 
-// race times dry-run creations through each set of webhooks, in shuffled turns, and counts the calls of the recorder.
+// race times creations through each set of webhooks, in shuffled turns, and counts the calls of the recorder.
 func (t testbed) race(ctx context.Context, writes int, manager string, webhooks ...[]string) (arms []arm, calls float64, err error) {
 	arms = make([]arm, len(webhooks))
 	for i := range arms {
@@ -61,9 +61,10 @@ func (t testbed) race(ctx context.Context, writes int, manager string, webhooks 
 	if err != nil {
 		return nil, 0, err
 	}
-	object, options := deployment("app"), metav1.CreateOptions{FieldManager: manager, DryRun: []string{metav1.DryRunAll}}
+	object, options := deployment("app"), metav1.CreateOptions{FieldManager: manager}
 	turns, warmUp := rand.New(rand.NewPCG(1, 1)), writes/10
 	for round := -warmUp; round < writes; round++ {
+		object.Name = fmt.Sprint("app-", warmUp+round)
 		for _, i := range turns.Perm(len(arms)) {
 			a, start := &arms[i], time.Now()
 			if a.last, err = t.Deployer.Clientset.AppsV1().Deployments(a.namespace).Create(ctx, object, options); err != nil {
@@ -86,8 +87,8 @@ func compareWrites(ctx context.Context, s sizes, report func(row)) error {
 			return err
 		}
 		text := arms[2].last.Annotations[record.Annotation]
-		if text == "" || calls < 4 || arms[1].last.Labels["first"] == "" || arms[1].last.Labels["last"] == "" {
-			return errors.New("an arm did not meet its webhooks")
+		if text == "" || calls != 4 || arms[1].last.Labels["first"] == "" || arms[1].last.Labels["last"] == "" {
+			return errors.New("an arm did not meet its two webhooks")
 		}
 		metrics, err := t.recorderMetrics(ctx)
 		if err != nil {
@@ -97,7 +98,7 @@ func compareWrites(ctx context.Context, s sizes, report func(row)) error {
 		for i, injected := range []string{"nothing injected", "sidecar injected"} {
 			ours, floor := arms[2*i].milliseconds, arms[2*i+1].milliseconds
 			middle := ratio("write, "+injected+", median, to the floor", median(ours), median(floor), "ms", 1.25)
-			middle.detail += fmt.Sprintf("; %.2f ms in the handlers, on average over both cases", calls/2*perCall*1000)
+			middle.detail += fmt.Sprintf("; %.2f ms in the two handlers, on average over both cases", 2*perCall*1000)
 			report(middle)
 			report(ratio("write, "+injected+", p99, to the floor", quantile(ours, 0.99), quantile(floor, 0.99), "ms", 1.5))
 		}

@@ -6,13 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
 )
 
-// gaveUp is what the relay says when it passes a resource through unfiltered. No scenario expects that.
-const gaveUp = "could not filter"
+// gaveUp is what the relay says when it passes a resource through unfiltered, or cannot update it. No scenario expects that.
+var gaveUp = regexp.MustCompile(`hooktrail\s+(could not filter|cannot follow|could not prepare)`)
 
 // command takes an apply, plan or hooktrail step.
 func (p *Play) command(ctx context.Context, step Step) error {
@@ -95,7 +94,7 @@ func (step Step) checkStatus(status int) error {
 func (step Step) checkOutput(output string) error {
 	matches := func(pattern string) bool { return regexp.MustCompile("(?s)" + pattern).MatchString(output) }
 	switch {
-	case strings.Contains(output, gaveUp):
+	case gaveUp.MatchString(output):
 		return errors.New("hooktrail gave up on a resource")
 	case step.Shows != "" && !matches(step.Shows):
 		return fmt.Errorf("the output lacks /%s/", step.Shows)

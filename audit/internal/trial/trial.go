@@ -18,6 +18,7 @@ import (
 	"github.com/hooktrail/hooktrail/audit/internal/installation"
 	"github.com/hooktrail/hooktrail/audit/internal/probes"
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -136,10 +137,11 @@ func (t *trial) askBothWays(ctx context.Context, intent map[string]any, about []
 	createErr := t.judge(ctx, registrationv1.Create, intent, t.unmade(isOpen))
 	if rest := t.unmade(isOpen); isRefusal(updateErr) && len(rest) <= mostSingled {
 		// An update is refused if it lacks an immutable injection. The others may be made on updates alone.
+		// A policy's denial tells nothing of that.
 		updateErr = nil
 		for _, f := range rest {
 			one := []*inspect.Finding{f}
-			if err := t.judge(ctx, registrationv1.Update, intentOf(t.live, one, noGuess), one); !isRefusal(err) {
+			if err := t.judge(ctx, registrationv1.Update, intentOf(t.live, one, noGuess), one); !isRefusal(err) || denial.By(err) != "" {
 				updateErr = cmp.Or(updateErr, err)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/provider/internal/manifest"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // value evaluates HCL, in which unknown is an unknown string and unset a null one.
@@ -70,6 +71,37 @@ func TestSettled(t *testing.T) {
 	} {
 		if got := manifest.Settled(value(t, test.planned), value(t, test.prior)); got != test.want {
 			t.Errorf("%s over %s: got %t", test.planned, test.prior, got)
+		}
+	}
+}
+
+func TestStateHoldsOnlyTheVeryObject(t *testing.T) {
+	const state = `{spec = {port = "80", text = "1", size = 2, list = [{a = "x", b = unset}], block = {c = unset}, free = {}, none = unset}}`
+	isPort := func(path record.Path) bool { return path.Last().Field == "port" }
+	for change, holds := range map[string]bool{
+		`{}`: true, `{port = 80}`: true, `{block = {}}`: true,
+		`{port = 81}`: false, `{text = 1}`: false, `{size = "2"}`: false, `{size = unset}`: false, `{none = ""}`: false, `{new = {}}`: false,
+		`{free = unset}`: false, `{free = []}`: false, `{block = {c = "x"}}`: false, `{list = []}`: false, `{list = [{a = "x"}, {a = "x"}]}`: false,
+	} {
+		live := manifest.Object(value(t, state))
+		for name, field := range value(t, change).AsValueMap() {
+			live["spec"].(map[string]any)[name] = manifest.Object(cty.ObjectVal(map[string]cty.Value{name: field, "_": cty.True}))[name]
+		}
+		if got := manifest.Holds(value(t, state), live, isPort); got != holds {
+			t.Errorf("with %s: got %t", change, got)
+		}
+	}
+}
+
+func TestANewFieldInTheSchemaShows(t *testing.T) {
+	const state = `{spec = {a = "x", b = unset, list = [{c = "x", d = unset}], free = {mine = 1}}}`
+	for sample, isSame := range map[string]bool{
+		`{spec = {a = unset, b = "y", list = [], free = {theirs = 2}}}`:                      true,
+		`{spec = {a = "x", b = unset, new = unset, list = [], free = {}}}`:                   false,
+		`{spec = {a = "x", b = unset, list = [{c = "x", d = "y", new = unset}], free = {}}}`: false,
+	} {
+		if got := manifest.HasSchemaOf(value(t, state), value(t, sample)); got != isSame {
+			t.Errorf("beside %s: got %t", sample, got)
 		}
 	}
 }
