@@ -84,7 +84,7 @@ existing:
 	},
 	"released":          {steps: `[{hooktrail: [version], released: true}]`, want: "step 1: this play has no released binary"},
 	"released-recorder": {steps: `[{recorder: up}, {recorder: released}]`, want: "step 2: this play has no released binary"},
-	"gave-up":           {steps: `[{hooktrail: [could not filter], exit: 1}]`, want: "step 1: hooktrail gave up on a resource"},
+	"gave-up":           {steps: `[{hooktrail: [hooktrail could not filter], exit: 1}]`, want: "step 1: hooktrail gave up on a resource"},
 	"wait": {
 		keys:  existingApp,
 		steps: `[{live: {/data/home: wait}}, {wait: 'jsonpath={.data.home}=elsewhere'}]`,
