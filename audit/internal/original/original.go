@@ -60,7 +60,7 @@ func partsOf(text string) []string {
 
 // common maps digests to the values that configurations and the API server's defaults often have.
 var common = sync.OnceValue(func() map[string]string {
-	texts := strings.Fields(`true false Always IfNotPresent Never OnFailure ClusterFirst Default None default default-scheduler
+	texts := strings.Fields(`true false yes no on off enabled disabled Always IfNotPresent Never OnFailure ClusterFirst Default None default default-scheduler
 		ClusterIP NodePort LoadBalancer Cluster Local TCP UDP RollingUpdate Recreate OnDelete Allow Forbid Replace
 		RuntimeDefault Unconfined File Filesystem ReadWriteOnce Retain Delete standard 25%`)
 	for n := range 10_001 {
