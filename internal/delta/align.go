@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -149,7 +150,7 @@ func isNumber(value any) bool {
 	return err == nil
 }
 
-// areSimilar is true of two values of one flag, and of texts that mostly begin and end alike.
+// areSimilar is true of two values of one flag, and of texts that mostly begin and end alike, or differ only in their numbers.
 func areSimilar(a, b any) bool {
 	x, _ := record.ScalarText(a)
 	y, _ := record.ScalarText(b)
@@ -165,5 +166,7 @@ func areSimilar(a, b any) bool {
 	for end := 1; common < shorter && x[len(x)-end] == y[len(y)-end]; end++ {
 		common++
 	}
-	return contains(a, b) || 3*common > 2*max(len(x), len(y))
+	return contains(a, b) || 3*common > 2*max(len(x), len(y)) || digits.ReplaceAllString(x, "0") == digits.ReplaceAllString(y, "0")
 }
+
+var digits = regexp.MustCompile(`\d+`)

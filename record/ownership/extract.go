@@ -9,6 +9,11 @@ import (
 // Listed reports whether a manager names this very place, and does not merely own a value around it.
 func (c Claim) Listed() bool { return len(c.sets) > 0 }
 
+// OwnsItself reports whether a manager has sent this very value, and has not only changed something in it.
+func (c Claim) OwnsItself() bool {
+	return c.Whole() || slices.ContainsFunc(c.sets, func(set map[string]any) bool { return set["."] != nil })
+}
+
 // neverAtomic are objects that clients often send empty, which reads like owning them whole.
 var neverAtomic = []string{"metadata", "labels", "annotations", "resources", "securityContext"}
 

@@ -110,7 +110,27 @@ func (u Update) findings(entries []record.Entry, live, before map[string]any) []
 			findings[i].Op = record.Added
 		}
 	}
-	return findings
+	return withoutReplacedRemovals(findings, before)
+}
+
+// withoutReplacedRemovals leaves out the removal of an element that state no longer has, from a list whose additions the
+// refresh has hidden. It would make those look like rewrites of somebody's element, which go, though the plan did not show that.
+//
+//	configured   [c1, a]       admission removes c1 and adds i; a person adds c2
+//	live         [i, a, c2]
+//	state        [a, c2]       the refresh took c2 for an edit of c1
+func withoutReplacedRemovals(findings []record.Finding, state map[string]any) []record.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(removal record.Finding) bool {
+		if removal.Op != record.Removed || !removal.Path.Last().IsElement() {
+			return false
+		}
+		path := removal.Path[:len(removal.Path)-1]
+		list, _ := delta.At(state, path).([]any)
+		isShown := func(f record.Finding) bool {
+			return f.Op == record.Added && len(f.Path) == len(removal.Path) && delta.HasPrefix(f.Path, path) && delta.At(state, f.Path) != nil
+		}
+		return list != nil && !slices.ContainsFunc(list, func(element any) bool { return removal.Replaced(element, nil) }) && !slices.ContainsFunc(findings, isShown)
+	})
 }
 
 func isUnkeyed(step record.Step) bool { return step.Key == record.ByContent }

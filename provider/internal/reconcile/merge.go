@@ -112,6 +112,10 @@ func (o owners) merged(visible, body any) any {
 			}
 		}
 		for _, i := range record.Unpaired(origins, len(has)) {
+			// An element goes with the last manager that has sent it, whoever has edited its fields.
+			if owned[i].ours.Any() && !owned[i].others.OwnsItself() {
+				continue
+			}
 			if left := owned[i].merged(has[i], nil); left != nil {
 				behind := slices.Index(origins, i-1) + 1
 				if i == 0 {

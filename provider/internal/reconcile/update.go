@@ -96,7 +96,7 @@ func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, Memo
 			result, err = d.apply(ctx, cluster, decided)
 		}
 		if err == nil {
-			return result, u.remember(d.intent, result, d.entries), nil
+			return result, d.withCoOwned(ctx, cluster, result, u.remember(d.intent, result, d.entries)), nil
 		}
 		if !isStale(err) || attempt == attempts {
 			return nil, Memory{}, err
