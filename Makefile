@@ -54,18 +54,17 @@ test: test-unit test-race test-e2e ## Run the unit and end-to-end tests
 test-unit: ## Run the tests that need no cluster
 	$(GO_TEST) $$(go list ./... | grep -v /e2e/)
 
-# The race detector needs a C compiler, and a second build of every dependency. The API types are the largest, and have
-# no concurrency, so they get neither instrumentation nor optimisation.
+# The race detector needs a C compiler, and a second build of every dependency. Kubernetes' are the largest, and are not
+# under test, so they get neither instrumentation nor optimisation.
 .PHONY: test-race
 test-race: ## Run the concurrent packages under the race detector
-	CGO_ENABLED=1 $(GO_TEST) -race -gcflags='k8s.io/api/...=-race=false -N -l' ./webhook $(addprefix ./provider/internal/,relay line resources summary)
+	CGO_ENABLED=1 $(GO_TEST) -race -gcflags='k8s.io/...=-race=false -N -l' -gcflags='sigs.k8s.io/...=-race=false -N -l' \
+		./webhook $(addprefix ./provider/internal/,relay line resources summary)
 
-# Packages take turns, since two clusters starve each other on a small machine. -p 1 would also compile one package
-# at a time, so go list compiles them first.
+# The scenarios take as long as all other packages together, so they start first, and the rest take turns beside them.
 .PHONY: test-e2e
 test-e2e: tools build ## Run the tests that need a cluster
-	@go list -deps -export -test ./e2e/... >/dev/null
-	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -tags cluster -p 1 -count 1 -timeout 40m ./provider/internal/typed ./e2e/...
+	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -tags cluster -p 2 -count 1 -timeout 40m ./e2e/scenario ./provider/internal/typed ./e2e/...
 
 .PHONY: test-all-scenarios
 test-all-scenarios: tools build ## Play every scenario with both programs and both providers

@@ -31,6 +31,7 @@ func (d *draft) apply(ctx context.Context, cluster Cluster, x decision) (map[str
 		lingering = slices.DeleteFunc(lingering, func(c *delta.Change) bool { return err == nil && !delta.Equal(delta.At(answer, c.Path), c.After) })
 	}
 	if claimed := d.withNeighbours(lingering); len(claimed) > 0 {
+		claimed = append(claimed, d.aloneInOurs()...)
 		var err error
 		if live, err = cluster.Apply(ctx, d.addressed(d.claimOf(claimed), live), ApplyOptions{}); err != nil {
 			return nil, err
@@ -53,30 +54,31 @@ func (d *draft) addressed(body, live map[string]any) map[string]any {
 // bodyFor adds to the body the kept injections that the apply would otherwise undo.
 // Sending the others would take them from their owners, or give them one.
 func (d *draft) bodyFor(x decision, claimed []*delta.Change) map[string]any {
+	rewritten := d.layOn(d.body, func(in *injection) bool { return x.keeps(in) && in.Op != record.Added })
 	body := d.layOn(d.body, func(in *injection) bool {
-		return x.keeps(in) && (in.Op != record.Added || slices.Contains(claimed, in.Change) || d.isAtRisk(in.Path, in.Location))
+		return x.keeps(in) && (in.Op != record.Added || slices.Contains(claimed, in.Change) || d.isAtRisk(rewritten, in.Path, in.Location))
 	})
 	if x.created != nil {
 		body = x.created(body)
 	}
 	// While the recorder is down, nothing would put the record back.
 	location, text := record.NewLocator(d.live).Locate(recordPath)
-	if text != nil && d.Style == Manifest && (d.isAtRisk(recordPath, location) || d.recordToSubmit() != text) {
+	if text != nil && d.Style == Manifest && (d.isAtRisk(rewritten, recordPath, location) || d.recordToSubmit() != text) {
 		body = delta.With(body, recordPath, d.recordToSubmit())
 	}
 	return body
 }
 
 // isAtRisk reports whether applying the body would remove a value of the live object that the body lacks.
-func (d *draft) isAtRisk(path record.Path, location record.Location) bool {
+func (d *draft) isAtRisk(body map[string]any, path record.Path, location record.Location) bool {
 	steps := d.ownersOf(d.live).along(d.live, location)
 	if last := steps[len(steps)-1]; last.others.Listed() || last.ours.Any() {
 		return !last.others.Listed()
 	}
 	for i, at := range steps[:len(steps)-1] {
-		isSent := delta.At(d.body, path[:i+1]) != nil
+		isSent := delta.At(body, path[:i+1]) != nil
 		switch {
-		case !isSent && at.ours.Any() && !at.others.Any():
+		case (!isSent || delta.Equal(delta.At(body, path[:i+1]), []any{})) && at.ours.Any() && !at.others.Any():
 			return true // A container goes with its last owner.
 		case isSent && at.others.Whole():
 			return true
@@ -115,6 +117,24 @@ func (d *draft) withNeighbours(additions []*delta.Change) []*delta.Change {
 	}
 	return slices.DeleteFunc(slices.Clone(d.injected.Changes), func(c *delta.Change) bool {
 		return c.Op != record.Added || !slices.ContainsFunc(containers, func(container record.Location) bool { return delta.Overlap(container, c.Location) })
+	})
+}
+
+// aloneInOurs returns the additions in a container of which admission has removed all that the
+// resource sent. A claim would have nothing to send there, and the container would go with its last owner.
+func (d *draft) aloneInOurs() []*delta.Change {
+	root := d.ownersOf(d.live)
+	owned := apitypes.AsStored(dryrun.InPlaceOf(d.live, asObject(root.ours.Extract(d.live))))
+	return slices.DeleteFunc(slices.Clone(d.injected.Changes), func(c *delta.Change) bool {
+		if c.Op != record.Added {
+			return true
+		}
+		for i, at := range root.along(d.live, c.Location)[:len(c.Location)-1] {
+			if at.ours.Any() && !at.others.Any() && record.Sum(delta.At(owned, c.Path[:i+1])) == record.Sum(nil) && !at.ours.Whole() {
+				return false
+			}
+		}
+		return true
 	})
 }
 

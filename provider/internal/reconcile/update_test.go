@@ -210,6 +210,26 @@ func TestReadmissionKeepsAnArgumentThatIsNewOnEveryCall(t *testing.T) {
 	})
 }
 
+func TestAnInjectionStaysWhereAdmissionRemovedAllOfOurs(t *testing.T) {
+	dropsOwn := func(object map[string]any) { env.put(object, "OWN", "") }
+	for name, c := range map[string]struct {
+		dropper webhook
+		proxy   string
+	}{"the removal is kept": {once(dropsOwn), "v1"}, "a sidecar is claimed": {always(dropsOwn), "v2"}} {
+		t.Run(name, func(t *testing.T) {
+			inEveryWay(t, func(b bench) {
+				env.put(b.config, "OWN", "own1")
+				b.start(once(env.defaults("KEPT", "1")), c.dropper, always(containers.defaults("proxy", "v1")))
+				b.webhooks[2] = always(containers.defaults("proxy", c.proxy))
+				b.scale()
+				b.change("*")
+				b.has(env, "KEPT:1")
+				b.has(containers, "app:own1 proxy:"+c.proxy)
+			})
+		})
+	}
+}
+
 func TestDryRunsAreSentOnlyForInjections(t *testing.T) {
 	inEveryWay(t, func(b bench) {
 		b.start()
