@@ -37,7 +37,8 @@ func (p *Play) command(ctx context.Context, step Step) error {
 	if err != nil {
 		return err
 	}
-	err = errors.Join(step.checkStatus(result.ExitCode), step.checkOutput(result.Output),
+	// The order in which the two streams arrive is a race, so patterns see one after the other.
+	err = errors.Join(step.checkStatus(result.ExitCode), step.checkOutput(result.Stdout+result.Stderr),
 		checkCount("dry_runs", step.DryRuns, sent.DryRuns), checkCount("writes", step.Writes, sent.Real))
 	if err != nil {
 		return fmt.Errorf("%w:\n%s", err, result.Output)
