@@ -17,12 +17,16 @@ func TestMain(m *testing.M) {
 // The comparisons that only read Go benchmarks are left out, since they would link two more test programs.
 func TestSmallRunMeasuresEachRow(t *testing.T) {
 	var rows []row
-	names := []string{"writes", "load", "typed", "manifests", "one-provider", "applies", "first-plans", "package", "aliases"}
+	names, wantRows := []string{"writes", "load", "typed", "manifests", "one-provider"}, 15
+	// Each of these starts a cluster, and they share most of their code with those above.
+	if os.Getenv("HOOKTRAIL_ALL_SCENARIOS") != "" {
+		names, wantRows = append(names, "applies", "first-plans", "package", "aliases"), 21
+	}
 	if err := run(t.Context(), names, small, func(r row) { rows = append(rows, r) }); err != nil {
 		t.Fatal(err)
 	}
-	if len(rows) != 21 {
-		t.Errorf("got %d rows, want 21: %v", len(rows), rows)
+	if len(rows) != wantRows {
+		t.Errorf("got %d rows, want %d: %v", len(rows), wantRows, rows)
 	}
 	counts := 0
 	for _, r := range rows {
