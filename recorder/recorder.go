@@ -74,6 +74,8 @@ type Result struct {
 	Omitted int
 	// Withheld is true if the record was left as it is for plain Terraform's sake.
 	Withheld bool
+	// WithheldRecord tells audits how Annotation departs from the true record for that reason, or is "".
+	WithheldRecord string
 	// ByTerraform is true if the write is by one of the policy's managers.
 	ByTerraform bool
 	// Changed is true if the write creates the object, or changes something that a record can describe.
@@ -88,7 +90,7 @@ type Result struct {
 	// annotations the record's key must be added. That tells later writes that
 	// the object's Terraform honours records, in a way that no plan shows.
 	ClaimIn int
-	// Tampered are the entries of Annotation that no longer match, where the record was left as it is.
+	// Tampered are the entries of Annotation and WithheldRecord that no longer match, where the record was left as it is.
 	Tampered []record.Tampering
 }
 
@@ -142,13 +144,16 @@ func (r *Recorder) Record(w Write) (Result, error) {
 	}
 	staged := r.runStages(w, who, next.Object, stored.Entries, old, admitted)
 	next.Entries, next.Tampered, result.Injected = staged.entries, r.tamperedAfter(w, who, stored, staged), staged.injected
+	advance := func(entries []record.Entry) []record.Entry {
+		return r.runStages(w, who, next.Object, entries, old, admitted).entries
+	}
 
 	adopting := w.Mark == record.MarkAdopt && !result.Refused
 	storage := r.storage(w, who, subject, stored.Version != 0 || adopting || overwritesAnnotation(result.Injected))
 	// A validator may let this writer change nothing in metadata but its own keys.
 	if storage == storeNew && !who.isTerraform && w.Mark == "" && stored.Version != 0 && onlyPrunes(stored.Entries, next.Entries, w.Admitted) {
 		result.Annotation, result.Tampered = keepIfRoom(record.Text(w.Old), w), toNote(next.Tampered, stored.Entries, who, result.Changed)
-		return result, nil
+		return withWithheld(result, w, who, next, advance)
 	}
 	if storage == storeOld && losesSeal(stored.Entries, next.Entries) {
 		storage = storeNew
@@ -163,9 +168,10 @@ func (r *Recorder) Record(w Write) (Result, error) {
 		if !who.isTerraform {
 			next.Omitted = stored.Omitted
 		}
-		result.Annotation, result.Omitted, err = encodeWithin(next, room(w))
 		result.ClaimIn = who.recordKeyOwner(w)
-		return result, err
+		if result.Annotation, result.Omitted, err = encodeWithin(next, room(w)); err != nil {
+			return result, err
+		}
 	}
-	return result, nil
+	return withWithheld(result, w, who, next, advance)
 }

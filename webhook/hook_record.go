@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-logr/logr"
 
+	"github.com/hooktrail/hooktrail/internal/tampering"
+	"github.com/hooktrail/hooktrail/internal/withheld"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/recorder"
 )
@@ -41,7 +43,8 @@ func (h *recordHook) admit(body []byte) (answer, outcome, error) {
 	annotation, end := h.annotation(c, result)
 	patch := setRecord(r.Object.fields, annotation)
 	if !h.observeOnly {
-		patch = slices.Concat(patch, ownRecordKey(r.Object.fields, result.ClaimIn), noteTampering(r.Object.fields, result.Tampered))
+		patch = slices.Concat(patch, ownRecordKey(r.Object.fields, result.ClaimIn), setNotes(r.Object.fields,
+			note{tampering.Manager, tampering.Note(result.Tampered)}, note{withheld.Manager, withheld.Note(result.WithheldRecord)}))
 	}
 	a.patch = slices.Concat(c.repeats, patch, h.selfLinkPatch(c, result, annotation, len(patch) > 0))
 	return a, end, nil
@@ -81,11 +84,11 @@ func (h *recordHook) selfLinkPatch(c *call, result recorder.Result, annotation s
 	firstRound, isMutated := c.mutations()
 	switch {
 	case !mustClear && isMutated:
-		return c.carry(snapshotPrefix, firstRound, len(annotation))
+		return c.carry(snapshotPrefix, firstRound, len(annotation)+len(result.WithheldRecord))
 	case !mustClear, h.observeOnly && isMutated && !patchesRecord:
 		return nil
 	case isMutated || c.write.Mark != "" && patchesRecord:
-		if patch := c.carry(reinvokePrefix, firstRound, len(annotation)); patch != nil {
+		if patch := c.carry(reinvokePrefix, firstRound, len(annotation)+len(result.WithheldRecord)); patch != nil {
 			return patch
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/internal/tampering"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -74,23 +73,33 @@ func ownRecordKey(object map[string]any, index int) []operation {
 	return []operation{add(managers[index].Pointer("metadata", "annotations", record.Annotation), struct{}{})}
 }
 
-// noteTampering makes managedFields hold the note of these entries, and no other. It shifts the positions in that list.
-func noteTampering(object map[string]any, tampered []record.Tampering) []operation {
+// note is an entry of managedFields whose manager owns no real field. It is absent if its fields are nil.
+type note struct {
+	manager string
+	fields  map[string]any
+}
+
+// setNotes makes managedFields hold these notes, and no others of their managers. It shifts the positions in that list.
+func setNotes(object map[string]any, notes ...note) []operation {
 	entries, _ := objectAt(object, "metadata")["managedFields"].([]any)
-	note := tampering.Note(record.SubjectOf(object).APIVersion, tampered)
 	var patch []operation
 	for i, entry := range slices.Backward(entries) {
-		switch fields := asObject(entry); {
-		case fields["manager"] != tampering.Manager:
-		case note != nil && delta.Equal(fields["fieldsV1"], note["fieldsV1"]):
-			note = nil
+		has := asObject(entry)
+		switch n := slices.IndexFunc(notes, func(n note) bool { return has["manager"] == n.manager }); {
+		case n < 0:
+		case notes[n].fields != nil && delta.Equal(has["fieldsV1"], notes[n].fields):
+			notes[n].fields = nil
 		default:
 			patch = append(patch, remove(managersPointer+"/"+strconv.Itoa(i)))
 		}
 	}
-	// A first entry would have the API server start to track ownership.
-	if note == nil || len(entries) == 0 {
-		return patch
+	for _, n := range notes {
+		// A first entry would have the API server start to track ownership. It merges old entries of the operation Update, but never those of Apply.
+		if n.fields != nil && len(entries) > 0 {
+			patch = append(patch, add(managersPointer+"/-", map[string]any{
+				"manager": n.manager, "operation": "Apply", "apiVersion": record.SubjectOf(object).APIVersion, "fieldsType": "FieldsV1", "fieldsV1": n.fields,
+			}))
+		}
 	}
-	return append(patch, add(managersPointer+"/-", note))
+	return patch
 }

@@ -55,8 +55,8 @@ func (o Options) Object(ctx context.Context, client *cluster.Client, ref cluster
 	if err != nil {
 		return Explanation{}, err
 	}
-	r, _ := cluster.RecordOf(object) // The explanation says why it cannot be read.
-	findings := inspect.Object(object, r)
+	r, _ := inspect.RecordOf(object) // The explanation says why it cannot be read.
+	findings := inspect.For(ctx, client).Object(object, r)
 	if o.ReadLog != nil {
 		var tracker auditlog.Tracker
 		for i, f := range findings {
@@ -94,7 +94,7 @@ func trace(ctx context.Context, client *cluster.Client, object map[string]any, f
 
 func explanationOf(object map[string]any, findings []inspect.Finding) Explanation {
 	x := Explanation{Object: tree.Presentable(object), Fields: []Field{}}
-	switch r, err := cluster.RecordOf(object); {
+	switch r, err := inspect.RecordOf(object); {
 	case err != nil:
 		x.Notes = append(x.Notes, fmt.Sprintf("The record cannot be read, so nothing is hidden from Terraform: %v.", err))
 	case r.Version == 0 && record.Text(object) != "":

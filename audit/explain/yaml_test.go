@@ -11,6 +11,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/audit/internal/inspect"
 	"github.com/hooktrail/hooktrail/audit/internal/tree"
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -43,7 +44,7 @@ func TestTheMarkedObjectIsTheSameYAMLAndPrintable(t *testing.T) {
 			"apiVersion": "v1", "kind": "Thing", "spec": content["spec"],
 			"metadata": map[string]any{"name": "a", "annotations": map[string]any{record.Annotation: text}},
 		}
-		findings := inspect.Object(object, r)
+		findings := inspect.Inspector{Managers: fieldmanager.Defaults}.Object(object, r)
 		inspect.Recover(object, findings)
 		x := explanationOf(object, findings)
 		var out strings.Builder

@@ -28,7 +28,7 @@ type Row struct {
 	State record.State `json:"state,omitempty"`
 	audit.Detail
 
-	// successor is the value that a write of Terraform's has brought without updating the record.
+	// successor is the value that a write of Terraform's has brought without the recorder's noting it.
 	successor any
 }
 
@@ -65,8 +65,9 @@ func List(ctx context.Context, client *cluster.Client, options Options, emit fun
 	}
 	var tracker auditlog.Tracker
 	var held []*Row
+	inspector := inspect.For(ctx, client)
 	gaps, err := scanRecords(ctx, client, options.Scope, func(object cluster.Listed, r record.Record) error {
-		for _, f := range inspect.Metadata(object, r) {
+		for _, f := range inspector.Metadata(object, r) {
 			switch row := rowOf(r.Object.APIVersion, object.Ref, f, f.Detail); {
 			case options.RiskyOnly && len(row.Risks) == 0:
 			case options.ReadLog != nil:
@@ -93,7 +94,7 @@ func List(ctx context.Context, client *cluster.Client, options Options, emit fun
 func scanRecords(ctx context.Context, client *cluster.Client, scope cluster.Scope, visit func(cluster.Listed, record.Record) error) ([]cluster.Gap, error) {
 	var unreadable []cluster.Gap
 	gaps, err := client.Scan(ctx, scope, func(object cluster.Listed) error {
-		r, err := object.Record()
+		r, err := inspect.RecordOfListed(object)
 		switch {
 		case err != nil:
 			unreadable = append(unreadable, cluster.Gap{What: object.String(), Reason: err.Error()})

@@ -29,6 +29,7 @@ type examination struct {
 	client *cluster.Client
 	survey
 	logged         map[injection]*logged
+	inspector      inspect.Inspector
 	runner, tracer trial.Runner
 	done           int
 }
@@ -50,7 +51,10 @@ type logged struct {
 }
 
 func listWhole(ctx context.Context, client *cluster.Client, options Options, emit func(Row) error) (gaps []cluster.Gap, err error) {
-	x := &examination{Options: options, client: client, logged: map[injection]*logged{}, runner: trial.NewRunner(client, cmp.Or(options.QPS, DefaultQPS))}
+	x := &examination{
+		Options: options, client: client, logged: map[injection]*logged{},
+		inspector: inspect.For(ctx, client), runner: trial.NewRunner(client, cmp.Or(options.QPS, DefaultQPS)),
+	}
 	if gaps, err = x.prepare(ctx); err != nil {
 		return gaps, err
 	}
@@ -76,7 +80,7 @@ func listWhole(ctx context.Context, client *cluster.Client, options Options, emi
 func (x *examination) prepare(ctx context.Context) ([]cluster.Gap, error) {
 	var tracker auditlog.Tracker
 	gaps, err := scanRecords(ctx, x.client, x.Scope, func(object cluster.Listed, r record.Record) error {
-		findings := inspect.Metadata(object, r)
+		findings := x.inspector.Metadata(object, r)
 		if !slices.ContainsFunc(findings, x.isWanted) {
 			return nil
 		}
@@ -104,11 +108,11 @@ func (x *examination) examinePage(ctx context.Context, kind cluster.Kind, page [
 	var objects errgroup.Group
 	objects.SetLimit(parallelObjects)
 	for i, item := range page {
-		r, _ := cluster.RecordOf(item.Object) // The scan of metadata has named the damaged ones.
+		r, _ := inspect.RecordOf(item.Object) // The scan of metadata has named the damaged ones.
 		if servedVersion(x.client, kind, r).Resource != kind.Resource {
 			continue
 		}
-		findings := inspect.Object(item.Object, r)
+		findings := x.inspector.Object(item.Object, r)
 		if !slices.ContainsFunc(findings, x.isWanted) {
 			continue
 		}

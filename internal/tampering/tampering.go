@@ -27,8 +27,8 @@ const (
 // keyOf binds a note to one injected value, so that it says nothing of a later one.
 func keyOf(e record.Entry) string { return "f:" + record.Sum([]any{e.ID(), e.Digest, e.Seal}) }
 
-// Note returns the entry for managedFields, or nil if there is nothing to note.
-func Note(apiVersion string, tampered []record.Tampering) map[string]any {
+// Note returns the fieldsV1 of the entry, or nil if there is nothing to note.
+func Note(tampered []record.Tampering) map[string]any {
 	if len(tampered) == 0 {
 		return nil
 	}
@@ -40,11 +40,7 @@ func Note(apiVersion string, tampered []record.Tampering) map[string]any {
 		}
 		keys[keyOf(t.Entry)], byWriter[writerPrefix+t.Writer] = map[string]any{}, keys
 	}
-	// The API server merges old entries of the operation Update, but never those of Apply.
-	return map[string]any{
-		"manager": Manager, "operation": "Apply", "apiVersion": apiVersion,
-		"fieldsType": "FieldsV1", "fieldsV1": map[string]any{rootField: byWriter},
-	}
+	return map[string]any{rootField: byWriter}
 }
 
 // Noted is an object's note. The zero value notes nothing.

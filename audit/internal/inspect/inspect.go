@@ -2,13 +2,16 @@
 package inspect
 
 import (
+	"context"
 	"slices"
+	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/audit/cluster"
+	"github.com/hooktrail/hooktrail/audit/internal/installation"
 	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/internal/tampering"
 	"github.com/hooktrail/hooktrail/record"
@@ -31,21 +34,35 @@ func (f Finding) Field() audit.Field {
 	return field
 }
 
+// Inspector knows whose writes are Terraform's.
+type Inspector struct {
+	// Managers returns the patterns of the recorder's policy. It is called only for an entry that may not match.
+	Managers func() []string
+}
+
+// For returns the inspector for a cluster.
+func For(ctx context.Context, client *cluster.Client) Inspector {
+	return Inspector{sync.OnceValue(func() []string {
+		in, _ := installation.Find(ctx, client) // Without the right to read the policy, the defaults hold.
+		return in.Managers()
+	})}
+}
+
 // Object checks each entry against the whole object.
-func Object(object map[string]any, r record.Record) []Finding {
+func (in Inspector) Object(object map[string]any, r record.Record) []Finding {
 	managers := ownership.Managers(object)
 	findings := r.Check(object, nil)
 	for i, f := range findings {
-		if f.State == record.Sealed && ownership.Overtaken(f.Entry, managers, terraformOf(r)) {
+		if f.State == record.Sealed && ownership.Overtaken(f.Entry, managers, in.terraformOf(r)) {
 			findings[i].State = record.Differs
 		}
 	}
-	return withWriters(findings, r, object, managers)
+	return in.withWriters(findings, r, object, managers)
 }
 
 // Metadata checks the entries that lie in metadata. Of the others it knows only what the recorder has noted, and
 // else leaves them [record.Unseen].
-func Metadata(listed cluster.Listed, r record.Record) []Finding {
+func (in Inspector) Metadata(listed cluster.Listed, r record.Record) []Finding {
 	if len(r.Entries)+len(r.Tampered) == 0 {
 		return nil
 	}
@@ -68,18 +85,18 @@ func Metadata(listed cluster.Listed, r record.Record) []Finding {
 	if hasTampering {
 		managers = listed.Managers() // Decoding them for every object would be most of an audit's work.
 	}
-	return withWriters(findings, r, object, managers)
+	return in.withWriters(findings, r, object, managers)
 }
 
-func terraformOf(r record.Record) func(manager string) bool {
+func (in Inspector) terraformOf(r record.Record) func(manager string) bool {
 	return func(manager string) bool {
-		return manager != "" && manager == r.Manager || fieldmanager.Matches(fieldmanager.Defaults(), manager)
+		return manager != "" && manager == r.Manager || fieldmanager.Matches(in.Managers(), manager)
 	}
 }
 
 // withWriters says who changed what differs, and appends what the record itself lists as tampered.
-func withWriters(checked []record.Finding, r record.Record, object map[string]any, managers []ownership.Manager) []Finding {
-	noted, isTerraform := tampering.Read(managers), terraformOf(r)
+func (in Inspector) withWriters(checked []record.Finding, r record.Record, object map[string]any, managers []ownership.Manager) []Finding {
+	noted, isTerraform := tampering.Read(managers), in.terraformOf(r)
 	blame := func(f *Finding) {
 		owners := tampering.Owners(f.Entry, object, managers)
 		if f.Detail.Managers = owners; !tampering.IsSuperseded(owners, isTerraform) {
