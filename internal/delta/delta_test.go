@@ -102,6 +102,7 @@ func TestEqualTellsTypesApartAndAlikeDoesNot(t *testing.T) {
 		{"", nil, false, false},
 		{int64(0), map[string]any{}, false, false},
 		{[]any{"a"}, []any{"a", "b"}, false, false},
+		{map[string]any{"creationTimestamp": nil}, map[string]any{"annotations": "new"}, false, false},
 	} {
 		if delta.Equal(test.a, test.b) != test.equal || delta.Alike(test.a, test.b) != test.alike || delta.Equal(test.b, test.a) != test.equal {
 			t.Errorf("%#v and %#v", test.a, test.b)

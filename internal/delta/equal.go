@@ -20,7 +20,7 @@ func equal(a, b any, byText bool) bool {
 			return false
 		}
 		for name, value := range x {
-			if !equal(value, y[name], byText) {
+			if other, found := y[name]; !found || !equal(value, other, byText) {
 				return false
 			}
 		}
