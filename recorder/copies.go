@@ -2,7 +2,6 @@ package recorder
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
@@ -28,11 +27,8 @@ func isCopy(text string, subject record.Subject) bool {
 	}
 	r, err := record.Decode(text)
 	// The API server has yet to choose the name, which could be the one in the record.
-	if subject.Name == "" && strings.HasPrefix(r.Object.Name, subject.GenerateName[:min(len(subject.GenerateName), longestGenerateName)]) {
+	if subject.Name == "" && (record.Record{Object: subject}).IsAbout(r.Object) {
 		subject.Name = r.Object.Name
 	}
 	return err == nil && !r.IsAbout(subject)
 }
-
-// longestGenerateName is what the API server keeps of a prefix, to make room for its suffix.
-const longestGenerateName = 58

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -38,7 +39,7 @@ func (c *collector) collect(n *node, value any, path record.Path) {
 }
 
 func (c *collector) collectList(n listNode, list []any, path record.Path) {
-	steps := readableSteps(list, path)
+	steps := delta.Steps(path.Last().Field, list)
 	for i, element := range list {
 		c.collect(n.elements[i], element, append(path, steps[i]))
 	}
@@ -71,24 +72,6 @@ func (c *collector) collectList(n listNode, list []any, path record.Path) {
 			c.add(order, path, nil)
 		}
 	}
-}
-
-// readableSteps names the elements of a few lists by value, where that tells an
-// auditor much and can hold no secret.
-func readableSteps(list []any, path record.Path) []record.Step {
-	steps := record.Steps(list)
-	if field := path.Last().Field; field != "finalizers" && field != "add" && field != "drop" {
-		return steps
-	}
-	readable := make([]record.Step, len(list))
-	for i, element := range list {
-		text, isString := element.(string)
-		if !isString || text != record.Abridge(text) || strings.Contains(steps[i].Value, ":") {
-			return steps
-		}
-		readable[i] = record.Step{Key: record.ByValue, Value: text}
-	}
-	return readable
 }
 
 // notInjected returns the elements that nobody injected.

@@ -51,7 +51,7 @@ type Write struct {
 	Groups []string
 	// FieldManager is the one in the request's options, if any.
 	FieldManager string
-	// Subresource is "" or "status".
+	// Subresource is "" for the object itself.
 	Subresource string
 	// Mark is what the client put in metadata.selfLink.
 	Mark record.Mark

@@ -141,8 +141,10 @@ func TestAWriteInAnotherVersionKeepsTheEntries(t *testing.T) {
 	submitted := patched(t, nil, deployment)
 	stored := store(t, relay, nil, submitted, patched(t, submitted, withSidecar))
 	converted := patched(t, stored, "{apiVersion: apps/v2, spec: {template: null, pods: 2}}")
-	if got := record.Text(store(t, person, converted, converted, converted)); got != record.Text(stored) {
-		t.Errorf("got  %s\nwant %s", got, record.Text(stored))
+	labelled := patched(t, converted, "{metadata: {labels: {new: x}}}")
+	before, after := recordOf(t, stored), recordOf(t, store(t, controller, converted, labelled, labelled))
+	if len(after.Entries) != len(before.Entries)+1 || len(after.Tampered) > 0 || after.Object != before.Object {
+		t.Errorf("got %s\nwant one more entry than %s", text(after), text(before))
 	}
 }
 

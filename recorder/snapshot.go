@@ -5,12 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
-
-// revisionAnnotation is the Deployment controller's counter. Recording it would
-// put a record on every Deployment; readers know it by name.
-const revisionAnnotation = "deployment.kubernetes.io/revision"
 
 // Snapshot returns the part of an object that can be recorded, in a form fit to
 // travel with the request: long strings are abridged, and a Secret's data and
@@ -24,7 +21,7 @@ func Snapshot(object map[string]any, key []byte) map[string]any {
 	}
 	whole, _ := object["metadata"].(map[string]any)
 	metadata := map[string]any{}
-	for _, name := range []string{"labels", "annotations", "finalizers", "ownerReferences"} {
+	for _, name := range delta.WritableMetadata {
 		if whole[name] != nil {
 			metadata[name] = abridge(whole[name])
 		}
@@ -32,7 +29,7 @@ func Snapshot(object map[string]any, key []byte) map[string]any {
 	snapshot["metadata"] = metadata
 	annotations, _ := metadata["annotations"].(map[string]any)
 	delete(annotations, record.Annotation)
-	delete(annotations, revisionAnnotation)
+	delete(annotations, delta.RevisionAnnotation)
 
 	if record.SubjectOf(object).IsSecret() {
 		for field, secrets := range map[string]any{"data": snapshot["data"], "stringData": snapshot["stringData"], "annotations": annotations} {

@@ -16,7 +16,7 @@ func (s *stage) trackList(before, after []any, n *node, path record.Path) *node 
 	}
 	old := n.list()
 	next := listNode{elements: map[int]*node{}, removed: old.removed}
-	origins, steps := record.Align(before, after), readableSteps(after, path)
+	origins, steps := record.Align(before, after), delta.Steps(path.Last().Field, after)
 	lostAddition := false
 	for i, origin := range origins {
 		var child *node

@@ -73,7 +73,7 @@ func (n *node) contains(test func(*node) bool) bool {
 		slices.ContainsFunc(slices.Collect(maps.Values(n.elements)), below))
 }
 
-// appendEntries appends the entries at and below this place, in a fixed order.
+// appendEntries appends the entries at and below this place.
 func (n *node) appendEntries(entries []record.Entry) []record.Entry {
 	if n == nil {
 		return entries
@@ -83,11 +83,11 @@ func (n *node) appendEntries(entries []record.Entry) []record.Entry {
 			entries = append(entries, d.Entry)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(n.fields)) {
-		entries = n.fields[name].appendEntries(entries)
+	for _, child := range n.fields {
+		entries = child.appendEntries(entries)
 	}
-	for _, index := range slices.Sorted(maps.Keys(n.elements)) {
-		entries = n.elements[index].appendEntries(entries)
+	for _, child := range n.elements {
+		entries = child.appendEntries(entries)
 	}
 	return entries
 }

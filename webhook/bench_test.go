@@ -45,7 +45,6 @@ func deployment(b *testing.B, containers, variables int) string {
 }
 
 // BenchmarkHooks times each handler, without TLS, while a webhook adds a label and a sidecar.
-// At 1 MB the snapshot is past its limit, so the record hook infers.
 func BenchmarkHooks(b *testing.B) {
 	const inject = `[{"op":"add","path":"/metadata/labels","value":{"mesh":"on"}},` +
 		`{"op":"add","path":"/spec/template/spec/containers/0","value":{"name":"proxy","image":"proxy:1","args":["run"]}}]`

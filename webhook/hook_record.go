@@ -42,7 +42,8 @@ func (h *recordHook) admit(body []byte) (answer, outcome, error) {
 
 	annotation, end := h.annotation(c, result)
 	patch := setRecord(r.Object.fields, annotation)
-	if !h.observeOnly {
+	// A later release's notes stay with its record.
+	if !h.observeOnly && !errors.Is(result.Damaged, record.ErrUnknownVersion) {
 		patch = slices.Concat(patch, ownRecordKey(r.Object.fields, result.ClaimIn), setNotes(r.Object.fields,
 			note{tampering.Manager, tampering.Note(result.Tampered)}, note{withheld.Manager, withheld.Note(result.WithheldRecord)}))
 	}

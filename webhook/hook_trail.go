@@ -10,7 +10,7 @@ import (
 
 const outcomeTraced outcome = "traced"
 
-// withTrails lets each endpoint serve `hooktrail preview` and `hooktrail doctor`, and adds the one that their probes call.
+// withTrails lets each endpoint serve `preview`, `doctor` and `--trace`, and adds the one that their probes call.
 func withTrails(endpoints []*endpoint) []*endpoint {
 	probe := *endpoints[0]
 	probe.name, probe.hook = string(trail.Probe), passHook{}

@@ -29,7 +29,7 @@ const (
 )
 
 // ServeLocal runs the recorder for an API server on this machine until ctx ends.
-// It registers both webhooks once it listens, and removes them before it stops.
+// It registers the webhooks once it listens, and removes them before it stops.
 func ServeLocal(ctx context.Context, settings Settings, cluster *rest.Config) error {
 	if err := requireLoopback(cluster); err != nil {
 		return err

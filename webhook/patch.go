@@ -66,11 +66,7 @@ func ownRecordKey(object map[string]any, index int) []operation {
 	if index == record.NoIndex {
 		return nil
 	}
-	managers := ownership.Managers(object)
-	if index >= len(managers) || !ownership.ClaimOf(managers[index]).Field("metadata").Field("annotations").Listed() {
-		return nil
-	}
-	return []operation{add(managers[index].Pointer("metadata", "annotations", record.Annotation), struct{}{})}
+	return []operation{add(ownership.Managers(object)[index].Pointer("metadata", "annotations", record.Annotation), struct{}{})}
 }
 
 // note is an entry of managedFields whose manager owns no real field. It is absent if its fields are nil.

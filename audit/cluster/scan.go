@@ -65,7 +65,7 @@ type page struct {
 	err   error
 }
 
-// Scan visits the metadata of each object in scope, sorted by kind, namespace
+// Scan visits the metadata of each object in scope, kind by kind, sorted by namespace
 // and name. Kinds that cannot be listed are returned as gaps, unless none can.
 func (c *Client) Scan(ctx context.Context, scope Scope, visit func(Listed) error) ([]Gap, error) {
 	kinds, gaps, err := c.kindsIn(scope)

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	registrationclient "k8s.io/client-go/kubernetes/typed/admissionregistration/v1"
 
+	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/trail"
@@ -53,12 +54,17 @@ func (c *Client) Follow(ctx context.Context, ref Ref, object map[string]any, tok
 	if err != nil {
 		return nil, nil, err
 	}
+	stops, err := StopsIn(admitted, token)
+	return admitted, stops, err
+}
+
+// StopsIn returns what the recorder's hooks saw of a dry run that carried the token.
+func StopsIn(admitted map[string]any, token string) ([]trail.Stop, error) {
 	text, _, _ := unstructured.NestedString(admitted, "metadata", "annotations", trail.Annotation)
 	if trail.Token(text) != token {
-		return nil, nil, ErrNoRecorder
+		return nil, ErrNoRecorder
 	}
-	stops, err := trail.Decode(text)
-	return admitted, stops, err
+	return trail.Decode(text)
 }
 
 // RecordWrite is a change to an object's record annotation.
@@ -93,7 +99,7 @@ func (c *Client) DryRunRecord(ctx context.Context, ref Ref, w RecordWrite) (map[
 	options := metav1.PatchOptions{FieldManager: recordManager, DryRun: []string{metav1.DryRunAll}}
 	admitted, err := c.Objects(ref.Kind, ref.Namespace).Patch(ctx, ref.Name, types.MergePatchType, patch, options)
 	if err != nil {
-		return nil, err
+		return nil, denial.WithoutValues(err, ref.Subject())
 	}
 	return admitted.Object, nil
 }
@@ -110,7 +116,7 @@ func (c *Client) WriteRecord(ctx context.Context, ref Ref, w RecordWrite) (Liste
 	}
 	written, err := c.metadata.Resource(ref.Kind.Resource).Namespace(ref.Namespace).Patch(ctx, ref.Name, types.MergePatchType, patch, options)
 	if err != nil {
-		return Listed{}, err
+		return Listed{}, denial.WithoutValues(err, ref.Subject())
 	}
 	return Listed{ref, &written.ObjectMeta}, nil
 }

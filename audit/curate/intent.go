@@ -3,6 +3,8 @@ package curate
 import (
 	"maps"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -12,13 +14,13 @@ func contentOf(object map[string]any) map[string]any {
 	delete(content, "apiVersion")
 	delete(content, "kind")
 	delete(content, "status")
-	whole, _ := object["metadata"].(map[string]any)
-	annotations, _ := whole["annotations"].(map[string]any)
-	annotations = maps.Clone(annotations)
-	delete(annotations, record.Annotation)
-	delete(annotations, "deployment.kubernetes.io/revision")
-	content["metadata"] = map[string]any{
-		"labels": whole["labels"], "annotations": annotations, "finalizers": whole["finalizers"], "ownerReferences": whole["ownerReferences"],
+	metadata := map[string]any{}
+	for _, name := range delta.WritableMetadata {
+		metadata[name] = delta.At(object, record.FieldPath("metadata", name))
+	}
+	content["metadata"] = metadata
+	for _, path := range append(dryrun.Bookkeeping(record.SubjectOf(object)), record.FieldPath("metadata", "annotations", record.Annotation)) {
+		content = delta.With(content, path, nil)
 	}
 	return content
 }

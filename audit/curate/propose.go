@@ -15,7 +15,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/copyname"
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/internal/fieldmanager"
+	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -82,14 +82,7 @@ func (a Adopter) Propose(ctx context.Context, ref cluster.Ref) (Proposal, error)
 	if p.stored, err = cluster.RecordOf(object); errors.Is(err, record.ErrUnknownVersion) {
 		return Proposal{}, err
 	}
-	var terraform, others []ownership.Manager
-	for _, m := range ownership.Managers(object) {
-		if m.Subresource == "" && (fieldmanager.Matches(a.managers, m.Name) || m.Name != "" && m.Name == p.stored.Manager) {
-			terraform = append(terraform, m)
-		} else {
-			others = append(others, m)
-		}
-	}
+	terraform, others := installation.SplitManagers(object, a.managers)
 	if len(terraform) == 0 {
 		return Proposal{}, fmt.Errorf("none of Terraform's field managers (%s) has written it", strings.Join(a.managers, ", "))
 	}
@@ -117,10 +110,8 @@ func (a Adopter) admitCopy(ctx context.Context, ref cluster.Ref, intent map[stri
 	// Under a manager that its policy does not list, the recorder writes a record even if nothing was injected.
 	copied, err := a.client.DryRun(ctx, ref, intent, "hooktrail-adopt", record.MarkRelay)
 	switch {
-	case err != nil && ref.Subject().IsSecret():
-		return nil, errors.New("a copy cannot be created, even as a dry run")
 	case err != nil:
-		return nil, fmt.Errorf("a copy cannot be created, even as a dry run: %w", err)
+		return nil, fmt.Errorf("a copy cannot be created, even as a dry run: %w", denial.WithoutValues(err, ref.Subject()))
 	case record.Text(copied) == "":
 		return nil, cluster.ErrNoRecorder
 	}

@@ -25,7 +25,7 @@ func (d *doctor) checkRegistration() bool {
 	d.checkPolicies(d.Record, registrationv1.IfNeededReinvocationPolicy)
 	if len(d.Probes) > 0 {
 		d.find(Warning, "Unless a trace is running: kubectl delete mutatingwebhookconfigurations -l "+installation.HookLabel+"=probe",
-			"`preview --trace` has left probes, such as %s. They match no write.", d.Probes[0].Name)
+			"A `--trace` has left probes, such as %s. They match no write.", d.Probes[0].Name)
 	}
 	d.otherwiseOK("%s and %s are registered, and fail open.", d.Snapshot.Name, d.Record.Name)
 	return true

@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
+	"github.com/hooktrail/hooktrail/audit/internal/installation"
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/copyname"
-	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -54,11 +54,9 @@ func (d *doctor) trials(ctx context.Context, of examples) []trial {
 	for _, ref := range of {
 		live, err := d.client.Objects(ref.Kind, ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
 		if err != nil {
-			continue // The check of records names the objects that cannot be read.
+			continue
 		}
-		terraform := slices.DeleteFunc(ownership.Managers(live.Object), func(m ownership.Manager) bool {
-			return m.Subresource != "" || !fieldmanager.Matches(d.Managers(), m.Name)
-		})
+		terraform, _ := installation.SplitManagers(live.Object, d.Managers())
 		sent, _ := ownership.ClaimOf(terraform...).Extract(live.Object).(map[string]any)
 		unstructured.RemoveNestedField(sent, "metadata", "annotations", record.Annotation)
 		copied := ref

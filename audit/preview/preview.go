@@ -20,6 +20,7 @@ import (
 	"github.com/hooktrail/hooktrail/audit/internal/tree"
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/trail"
 )
@@ -79,7 +80,7 @@ func Run(ctx context.Context, client *cluster.Client, objects []map[string]any, 
 		if err := p.preview(ctx, object, &result); ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		} else if err != nil {
-			result.Error = describe(err, result.Object)
+			result.Error = denial.WithoutValues(err, result.Object).Error()
 		}
 		results = append(results, result)
 	}
@@ -95,15 +96,6 @@ func kindsOf(client *cluster.Client, objects []map[string]any) []cluster.Kind {
 		}
 	}
 	return kinds
-}
-
-// describe keeps to the status for a Secret, since a complaint about it can quote its values.
-func describe(err error, subject record.Subject) string {
-	status, isStatus := errors.AsType[*apierrors.StatusError](err)
-	if !isStatus || !subject.IsSecret() || apierrors.IsNotFound(err) || status.ErrStatus.Details != nil && apierrors.IsForbidden(err) {
-		return err.Error()
-	}
-	return fmt.Sprintf("refused with status %d; the message may quote a value, so see `kubectl apply --server-side --dry-run=server`", status.ErrStatus.Code)
 }
 
 func (p previewer) preview(ctx context.Context, object map[string]any, result *Result) error {

@@ -13,6 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/hooktrail/hooktrail/audit/cluster"
+	"github.com/hooktrail/hooktrail/audit/internal/inspect"
 	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/internal/tfnames"
 	"github.com/hooktrail/hooktrail/record"
@@ -81,9 +82,9 @@ func For(ctx context.Context, client *cluster.Client, state State) (*Suggestions
 		return nil, err
 	}
 	s := &Suggestions{ignored: map[string][]string{}}
-	shapes := &shapes{client: client, known: map[string]shape{}}
+	inspector, shapes := inspect.For(ctx, client), &shapes{client: client, known: map[string]shape{}}
 	for _, in := range instances {
-		switch err := s.add(in, shapes); {
+		switch err := s.add(in, inspector, shapes); {
 		case apierrors.IsNotFound(err):
 			s.Gaps = append(s.Gaps, cluster.Gap{What: in.Address, Reason: "not in this cluster"})
 		case err != nil:
@@ -126,7 +127,7 @@ func (r resource) ref(client *cluster.Client, kinds map[string]cluster.Kind) (cl
 	return client.Ref(kind, subject.Namespace, subject.Name), nil
 }
 
-func (s *Suggestions) add(in *instance, shapes *shapes) error {
+func (s *Suggestions) add(in *instance, inspector inspect.Inspector, shapes *shapes) error {
 	if in.err != nil {
 		return in.err
 	}
@@ -138,12 +139,12 @@ func (s *Suggestions) add(in *instance, shapes *shapes) error {
 	if in.Type == manifestType && r.Version == 0 && delta.At(in.Values["manifest"], record.FieldPath("metadata", "annotations")) != nil {
 		b.note("has no record, because a plain apply of a manifest with annotations gets none. `hooktrail preview` shows what webhooks do to it")
 	}
-	for _, f := range r.Check(in.object, nil) {
+	for _, f := range inspector.Object(in.object, r) {
 		if f.State == record.Differs {
 			b.note(fmt.Sprintf("has had %s changed since its injection. That is drift, so nothing is suggested for it", f.Path))
 		} else if in.Type != manifestType {
-			s.addTyped(b, in, f)
-		} else if err := b.addComputed(in, f, shapes); err != nil {
+			s.addTyped(b, in, f.Finding)
+		} else if err := b.addComputed(in, f.Finding, shapes); err != nil {
 			return err
 		}
 	}

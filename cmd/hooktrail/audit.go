@@ -90,7 +90,11 @@ func (a *auditCommand) run(ctx context.Context, client *cluster.Client, args []s
 	}
 	tellGaps(a.Command, gaps)
 	if v.fields == 0 && v.baseline == nil {
-		tell(a.Command, "No recorded fields in %s%s", client.Describe(*scope), because(inventory.WhyEmpty(ctx, client, *scope)))
+		what := "recorded"
+		if a.options.RiskyOnly {
+			what = "risky"
+		}
+		tell(a.Command, "No %s fields in %s%s", what, client.Describe(*scope), because(inventory.WhyEmpty(ctx, client, *scope)))
 	}
 	return v.close(gaps)
 }

@@ -84,14 +84,14 @@ func (v *verdict) close(gaps []cluster.Gap) (status error) {
 	case v.stale > 0:
 		tell(v.cmd, "Stale injections: %d. `hooktrail run --readmit -- terraform apply` renews or removes them.", v.stale)
 		status = exitStatus(exitFound)
-	case v.judged == 0 && len(v.unjudged) > 0:
+	case v.judged == 0 && len(v.unjudged) > 0, v.fields == 0 && len(gaps) > 0:
 		tell(v.cmd, "hooktrail: no injection could be judged.")
 		status = exitStatus(1)
 	default:
 		tell(v.cmd, "Nothing is stale among %d injections; %d could not be judged.", v.judged, len(v.unjudged))
 	}
 	if v.tampered > 0 {
-		tell(v.cmd, "Injections that were edited or deleted since: %d. They are listed until Terraform's next write, or `hooktrail forget`.", v.tampered)
+		tell(v.cmd, "Injections that were edited or deleted since: %d. `hooktrail audit` lists them until Terraform's next write, or `hooktrail forget`.", v.tampered)
 	}
 	if v.baseline == nil {
 		return status

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -79,7 +77,7 @@ func (f *serveFlags) run(cmd *cobra.Command) (err error) {
 	klog.SetLogger(f.settings.Log)
 
 	tuneCollector()
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	if !f.local {
 		return webhook.Serve(ctx, f.settings, f.options)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -78,7 +79,7 @@ type listNode struct {
 
 // Diff lists the changes with list elements paired and named as in a record.
 func Diff(before, after map[string]any) []Change {
-	d := differ{align: func(_ string, a, b []any) []int { return record.Align(a, b) }, steps: recordSteps}
+	d := differ{align: func(_ string, a, b []any) []int { return record.Align(a, b) }, steps: Steps}
 	d.object(place{}, before, after)
 	changes := make([]Change, len(d.changes))
 	for i, c := range d.changes {
@@ -224,23 +225,28 @@ func orderSums(list []any, origins []int) (was, is string) {
 	return record.OrderSum(earlier), record.OrderSum(present)
 }
 
-// recordSteps names finalizers and capabilities by value, as records do.
-func recordSteps(field string, list []any) []record.Step {
+// Steps names the elements of a field's list as records do. Those of a few lists go by
+// value, where that tells an auditor much and can hold no secret.
+func Steps(field string, list []any) []record.Step {
 	steps := record.Steps(list)
-	if field == "finalizers" || field == "add" || field == "drop" {
-		for i, element := range list {
-			if text, isString := element.(string); isString && !slices.Contains(steps[:i], record.Step{Key: record.ByValue, Value: text}) {
-				steps[i] = record.Step{Key: record.ByValue, Value: text}
-			}
-		}
+	if field != "finalizers" && field != "add" && field != "drop" {
+		return steps
 	}
-	return steps
+	readable := make([]record.Step, len(list))
+	for i, element := range list {
+		text, isString := element.(string)
+		if !isString || text != record.Abridge(text) || strings.Contains(steps[i].Value, ":") {
+			return steps
+		}
+		readable[i] = record.Step{Key: record.ByValue, Value: text}
+	}
+	return readable
 }
 
 // distinctSteps returns steps that each select one element, and only while it has its identity.
 func distinctSteps(field string, list []any) []record.Step {
-	steps := recordSteps(field, list)
-	if field != tolerations && !slices.ContainsFunc(steps, func(s record.Step) bool { return s.Key != steps[0].Key }) {
+	steps := Steps(field, list)
+	if field != tolerations {
 		return steps
 	}
 	repeats := map[string]int{}

@@ -11,8 +11,6 @@ import (
 
 var (
 	recordPath = record.FieldPath("metadata", "annotations", record.Annotation)
-	// writableMetadata is the part of metadata that admission and clients change.
-	writableMetadata = []string{"labels", "annotations", "finalizers", "ownerReferences"}
 	// jobLabels are put on a Job's pod template by the API server.
 	jobLabels = []string{"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"}
 )
@@ -24,7 +22,7 @@ func Bookkeeping(subject record.Subject) []record.Path {
 	case "apps/DaemonSet":
 		paths = append(paths, record.FieldPath("metadata", "annotations", "deprecated.daemonset.template.generation"))
 	case "apps/Deployment":
-		paths = append(paths, record.FieldPath("metadata", "annotations", "deployment.kubernetes.io/revision"))
+		paths = append(paths, record.FieldPath("metadata", "annotations", delta.RevisionAnnotation))
 	case "/Namespace":
 		paths = append(paths, record.FieldPath("metadata", "labels", "kubernetes.io/metadata.name"))
 	case "batch/Job":
@@ -42,7 +40,7 @@ func Content(object map[string]any) map[string]any {
 	}
 	whole, _ := object["metadata"].(map[string]any)
 	metadata := map[string]any{}
-	for _, name := range writableMetadata {
+	for _, name := range delta.WritableMetadata {
 		metadata[name] = whole[name]
 	}
 	object = maps.Clone(object)
@@ -59,7 +57,7 @@ func Between(sent, result map[string]any) delta.Delta {
 // InPlaceOf returns object with the identity, status and bookkeeping of live, fit to replace it.
 func InPlaceOf(live, object map[string]any) map[string]any {
 	metadata, _ := live["metadata"].(map[string]any)
-	for _, name := range writableMetadata {
+	for _, name := range delta.WritableMetadata {
 		metadata = delta.With(metadata, record.FieldPath(name), delta.At(object, record.FieldPath("metadata", name)))
 	}
 	object = delta.With(object, record.FieldPath("metadata"), metadata)

@@ -51,7 +51,7 @@ func (c *change) write(target string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(name, content, mode)
+	return errors.Join(os.WriteFile(name, content, mode), os.Chmod(name, mode)) // The umask applies only to the first.
 }
 
 func (c *change) makeFolder(name string) error {

@@ -196,15 +196,18 @@ func Uninstall(dir string) error {
 		emptied = append(emptied, s.beside(s.receipt.Version))
 		return hashes, errors.Join(err, s.unwrap(c), c.remove(s.beside(receiptName)), c.remove(s.beside(attributesName)))
 	})
-	if err == nil && len(emptied) == 0 {
+	if err != nil {
+		return err
+	}
+	if len(emptied) == 0 {
 		return fmt.Errorf("%s has no provider that `hooktrail provider install` has wrapped", filepath.Join(dir, pluginsFolder))
 	}
 	for _, name := range emptied {
-		for err == nil && name != filepath.Clean(dir) && os.Remove(name) == nil {
+		for name != filepath.Clean(dir) && os.Remove(name) == nil {
 			name = filepath.Dir(name)
 		}
 	}
-	return err
+	return nil
 }
 
 // unwrap removes the wrapped packages, and puts back the stock ones that they replaced.

@@ -1,8 +1,8 @@
 // Package trail is the format in which a dry run collects the versions of an
-// object on its way through admission, for `hooktrail preview`.
+// object on its way through admission, for `hooktrail preview` and `--trace`.
 //
 // A client starts a trail in metadata.selfLink. Each of the recorder's hooks then
-// appends what it sees and does nothing else. The API server wipes selfLink before
+// appends what it sees. The API server wipes selfLink before
 // it answers, so from the record hook on the trail is also put in [Annotation].
 package trail
 

@@ -63,9 +63,6 @@ func (in Inspector) Object(object map[string]any, r record.Record) []Finding {
 // Metadata checks the entries that lie in metadata. Of the others it knows only what the recorder has noted, and
 // else leaves them [record.Unseen].
 func (in Inspector) Metadata(listed cluster.Listed, r record.Record) []Finding {
-	if len(r.Entries)+len(r.Tampered) == 0 {
-		return nil
-	}
 	m := listed.Metadata
 	// The conversion fails only for types that are no API types.
 	metadata, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(&metav1.ObjectMeta{

@@ -13,6 +13,7 @@ import (
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/fieldmanager"
+	"github.com/hooktrail/hooktrail/record/ownership"
 	"github.com/hooktrail/hooktrail/record/trail"
 )
 
@@ -71,4 +72,18 @@ func (in Installation) Managers() []string {
 		return fieldmanager.Defaults()
 	}
 	return policy.Managers
+}
+
+// SplitManagers tells Terraform's managers of an object from all others. Those are the ones
+// that match [Installation.Managers], and the one that the object's record names.
+func SplitManagers(object map[string]any, patterns []string) (terraform, others []ownership.Manager) {
+	r, _ := cluster.RecordOf(object) // An unreadable record names none.
+	for _, m := range ownership.Managers(object) {
+		if m.Subresource == "" && (fieldmanager.Matches(patterns, m.Name) || m.Name != "" && m.Name == r.Manager) {
+			terraform = append(terraform, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	return terraform, others
 }

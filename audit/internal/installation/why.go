@@ -35,9 +35,7 @@ func WhyNoRecord(ctx context.Context, client *cluster.Client, ref cluster.Ref, o
 		return "admission configurations never get one."
 	}
 	in, err := Find(ctx, client)
-	terraform := slices.DeleteFunc(ownership.Managers(object), func(m ownership.Manager) bool {
-		return m.Subresource != "" || !fieldmanager.Matches(in.Managers(), m.Name)
-	})
+	terraform, _ := SplitManagers(object, in.Managers())
 	switch {
 	case len(terraform) == 0:
 		return "none of Terraform's field managers has written the object."

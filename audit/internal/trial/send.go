@@ -2,9 +2,7 @@ package trial
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 
 	registrationv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -14,6 +12,7 @@ import (
 	"github.com/hooktrail/hooktrail/audit/cluster"
 	"github.com/hooktrail/hooktrail/internal/copyname"
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/trail"
@@ -32,7 +31,7 @@ func (t *trial) ask(ctx context.Context, operation registrationv1.OperationType,
 			admitted, err = t.send(ctx, operation, sent)
 		}
 		if err == nil && t.probes != nil {
-			a.stops, err = t.stopsIn(admitted)
+			a.stops, err = cluster.StopsIn(admitted, t.token)
 		}
 		return a.stops, err
 	}
@@ -82,32 +81,15 @@ func (t *trial) send(ctx context.Context, operation registrationv1.OperationType
 
 const attempts = 3
 
-func (t *trial) stopsIn(admitted map[string]any) ([]trail.Stop, error) {
-	text, _, _ := unstructured.NestedString(admitted, "metadata", "annotations", trail.Annotation)
-	if trail.Token(text) != t.token {
-		return nil, cluster.ErrNoRecorder
-	}
-	return trail.Decode(text)
-}
-
 // isRefusal reports whether the cluster turned down the object, and not the user.
 func isRefusal(err error) bool {
-	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) && !isUnauthorized(err)
+	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) && !denial.IsUnauthorized(err)
 }
 
-// isUnauthorized tells RBAC's answer from a validator's, which has the same status.
-func isUnauthorized(err error) bool {
-	return apierrors.IsForbidden(err) && strings.Contains(err.Error(), `" cannot `)
-}
-
-// explain says why a dry run failed. The complaint about a Secret is left out, since it can quote a value.
+// explain says why a dry run failed.
 func (t *trial) explain(what string, err error) string {
-	status, isStatus := errors.AsType[*apierrors.StatusError](err)
-	switch {
-	case isUnauthorized(err):
+	if denial.IsUnauthorized(err) {
 		return "you may not make a dry run of " + what
-	case isStatus && t.ref.Subject().IsSecret():
-		return fmt.Sprintf("a dry run of %s was refused with status %d", what, status.ErrStatus.Code)
 	}
-	return fmt.Sprintf("a dry run of %s failed: %v", what, err)
+	return fmt.Sprintf("a dry run of %s failed: %v", what, denial.WithoutValues(err, t.ref.Subject()))
 }

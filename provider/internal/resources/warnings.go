@@ -1,17 +1,16 @@
 package resources
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/summary"
 	"github.com/hooktrail/hooktrail/record/ownership"
@@ -101,15 +100,7 @@ func (p *planning) warnOfUnshownEdits(edits []reconcile.Drift) {
 }
 
 func (p *planning) warnOfUnanswered(cause error) {
-	text := cause.Error()
-	// A refusal may quote the object. That of the authoriser quotes only names.
-	if p.object.subject.IsSecret() && (!apierrors.IsForbidden(cause) || !strings.Contains(text, "cannot ")) {
-		text = "the request failed"
-		if status, answered := errors.AsType[*apierrors.StatusError](cause); answered {
-			text = fmt.Sprintf("the cluster answered with status %d", status.ErrStatus.Code)
-		}
-	}
-	text = strings.Join(strings.FieldsFunc(text, unicode.IsControl), " ")
+	text := strings.Join(strings.FieldsFunc(denial.WithoutValues(cause, p.object.subject).Error(), unicode.IsControl), " ")
 	p.warn("Admission could not be asked about "+p.title(),
 		"Injections that nothing else explains show as differences, and the plan cannot say which others an update would change. The dry run's cause: "+text)
 }
