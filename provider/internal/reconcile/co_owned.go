@@ -25,9 +25,7 @@ func (d *draft) withCoOwned(ctx context.Context, admission Admission, result map
 	sent := dryrun.InPlaceOf(result, d.body)
 	beyond := dryrun.Between(sent, result)
 	coOwned := slices.DeleteFunc(r.injectionsIn(result, beyond), func(c *delta.Change) bool {
-		holder := c.Path[:len(c.Path)-1]
-		isCompared := delta.At(d.Configured, holder) != nil && !slices.ContainsFunc(d.Uncompared, func(path record.Path) bool { return delta.HasPrefix(c.Path, path) })
-		return c.Op != record.Added || !isCompared || !root.at(result, c.Location).others.Listed() || slices.ContainsFunc(explained, func(f record.Finding) bool {
+		return c.Op != record.Added || !d.isCompared(c.Path) || !root.at(result, c.Location).others.Listed() || slices.ContainsFunc(explained, func(f record.Finding) bool {
 			return f.State != record.Differs && f.Op == record.Added && delta.HasPrefix(c.Location, f.Location)
 		})
 	})

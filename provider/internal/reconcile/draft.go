@@ -142,13 +142,18 @@ func (u Update) withoutStrays(visible map[string]any) map[string]any {
 	beyondBody := dryrun.Between(u.Body, visible)
 	strays := slices.DeleteFunc(u.injectionsIn(visible, beyondBody), func(c *delta.Change) bool {
 		holder := c.Path[:len(c.Path)-1]
-		return c.Op != record.Added || c.Shared < len(holder) || kind.At(holder).Struct() != "" || delta.At(u.Configured, holder) == nil ||
-			slices.ContainsFunc(u.Uncompared, func(path record.Path) bool { return delta.HasPrefix(c.Path, path) }) || !root.at(visible, c.Location).nobody()
+		return c.Op != record.Added || c.Shared < len(holder) || kind.At(holder).Struct() != "" || !u.isCompared(c.Path) || !root.at(visible, c.Location).nobody()
 	})
 	if len(strays) == 0 {
 		return visible
 	}
 	return dryrun.InPlaceOf(visible, beyondBody.Onto(dryrun.Content(u.Body), func(c *delta.Change, _ delta.Site) delta.Action { return layIf(!slices.Contains(strays, c)) }))
+}
+
+// isCompared reports whether a manifest's plan shows the removal of an addition at the path.
+func (u Update) isCompared(addition record.Path) bool {
+	return delta.At(u.Configured, addition[:len(addition)-1]) != nil &&
+		!slices.ContainsFunc(u.Uncompared, func(path record.Path) bool { return delta.HasPrefix(addition, path) })
 }
 
 // separateFillers tells what the configuration sets from what the provider puts into

@@ -60,17 +60,21 @@ func (r Resource) IsRecreated(live map[string]any) bool {
 }
 
 // Remember returns the memory after a creation.
-func (r Resource) Remember(sent, result map[string]any) Memory { return r.remember(sent, result, nil) }
+func (r Resource) Remember(sent, result map[string]any) (m Memory) {
+	defer forgetOnPanic(&m)
+	return r.remember(sent, result, nil)
+}
+
+// forgetOnPanic is deferred once a write is stored: Terraform must hear so, whatever goes wrong. An empty memory hides nothing.
+func forgetOnPanic(m *Memory) {
+	if recover() != nil {
+		*m = Memory{}
+	}
+}
 
 // remember explains every difference between the intent of a write and its result.
 // Explained is what held before the write.
 func (r Resource) remember(intent, result map[string]any, explained []record.Entry) (m Memory) {
-	// The write is stored, and Terraform must hear so whatever goes wrong here. An empty memory hides nothing.
-	defer func() {
-		if recover() != nil {
-			m = Memory{}
-		}
-	}()
 	m.Written, _ = delta.At(result, uidPath).(string)
 	subject, root := record.SubjectOf(result), r.ownersOf(result)
 	stored, _ := r.recordOf(result)

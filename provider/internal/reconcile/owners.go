@@ -3,6 +3,7 @@ package reconcile
 import (
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
@@ -66,3 +67,11 @@ func (o owners) at(object any, location record.Location) owners {
 
 // nobody reports whether no client has sent the value, so that admission or a default must have made it.
 func (o owners) nobody() bool { return !o.ours.Any() && !o.others.Any() }
+
+// withDefaultProtocol completes a port's key in managedFields, as the API server does.
+func withDefaultProtocol(element any) any {
+	if fields := asObject(element); fields["protocol"] == nil {
+		return delta.With(fields, record.FieldPath("protocol"), "TCP")
+	}
+	return element
+}

@@ -107,7 +107,7 @@ func (tf *terraform) update() reconcile.Update {
 	u.Memory = u.Memory.With(tf.explained)
 	before := tf.state
 	if tf.style == reconcile.Manifest {
-		before = tf.applied
+		before, u.Applied = tf.applied, tf.applied
 	}
 	u.Render = func() (_, _ map[string]any, _ error) { return before, tf.config, nil }
 	return u

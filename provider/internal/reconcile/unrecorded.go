@@ -184,7 +184,5 @@ func wasSent(removal *delta.Change, at owners) bool {
 	if !removal.Path.Last().IsElement() {
 		return at.ours.Any()
 	}
-	// A port's key has its protocol, which the API server fills in.
-	withProtocol := delta.With(asObject(removal.Before), record.FieldPath("protocol"), "TCP")
-	return slices.ContainsFunc(at.elements([]any{removal.Before, withProtocol}), func(o owners) bool { return o.ours.Any() })
+	return slices.ContainsFunc(at.elements([]any{removal.Before, withDefaultProtocol(removal.Before)}), func(o owners) bool { return o.ours.Any() })
 }

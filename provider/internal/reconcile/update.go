@@ -59,6 +59,7 @@ func (u Update) Predict(ctx context.Context, admission Admission, live map[strin
 	if len(entries) == 0 {
 		return Prediction{}, nil
 	}
+	live, _ = u.owningDropped(live)
 	d, err := u.draft(live, entries)
 	if err != nil {
 		return Prediction{}, err
@@ -73,30 +74,11 @@ const attempts = 20
 // Send makes the update. It returns the stored object and the resource's new
 // memory. After an error the old memory still holds.
 func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, Memory, error) {
-	var d *draft
-	var decided decision
+	var s sending
 	for attempt := 1; ; attempt++ {
-		live, err := cluster.Get(ctx)
-		if err != nil {
-			return nil, Memory{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
-		}
-		// A controller that keeps writing the status must not make us ask admission again and again.
-		if d != nil && delta.Equal(dryrun.Content(live), dryrun.Content(d.live)) && record.Text(live) == record.Text(d.live) {
-			d.live = live
-		} else if d, err = u.draft(live, u.Evidence(live).Entries); err == nil {
-			decided = d.decide(ctx, cluster)
-		} else {
-			return nil, Memory{}, err
-		}
-
-		var result map[string]any
-		if u.Style == Typed {
-			result, err = cluster.Update(ctx, live, d.withTakeovers(dryrun.InPlaceOf(live, decided.target)))
-		} else {
-			result, err = d.apply(ctx, cluster, decided)
-		}
+		result, err := s.try(ctx, u, cluster)
 		if err == nil {
-			return result, d.withCoOwned(ctx, cluster, result, u.remember(d.intent, result, d.entries)), nil
+			return result, s.memoryAfter(ctx, cluster, result), nil
 		}
 		if !isStale(err) || attempt == attempts {
 			return nil, Memory{}, err
@@ -107,6 +89,42 @@ func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, Memo
 		case <-time.After(time.Duration(attempt-1) * 10 * time.Millisecond):
 		}
 	}
+}
+
+// sending is what an attempt leaves for the next.
+type sending struct {
+	*draft
+	decided decision
+}
+
+func (s *sending) try(ctx context.Context, u Update, cluster Cluster) (map[string]any, error) {
+	live, err := cluster.Get(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
+	}
+	if owning, hasDropped := u.owningDropped(live); hasDropped {
+		if live, err = cluster.Update(ctx, live, owning); err != nil {
+			return nil, err
+		}
+	}
+	// A controller that keeps writing the status must not make us ask admission again and again.
+	if s.draft != nil && delta.Equal(dryrun.Content(live), dryrun.Content(s.live)) && record.Text(live) == record.Text(s.live) {
+		s.live = live
+	} else if s.draft, err = u.draft(live, u.Evidence(live).Entries); err == nil {
+		s.decided = s.decide(ctx, cluster)
+	} else {
+		return nil, err
+	}
+	if u.Style == Typed {
+		return cluster.Update(ctx, live, s.withTakeovers(dryrun.InPlaceOf(live, s.decided.target)))
+	}
+	return s.apply(ctx, cluster, s.decided)
+}
+
+// memoryAfter returns the resource's memory once the update is stored.
+func (d *draft) memoryAfter(ctx context.Context, admission Admission, result map[string]any) (m Memory) {
+	defer forgetOnPanic(&m)
+	return d.withCoOwned(ctx, admission, result, d.remember(d.intent, result, d.entries))
 }
 
 // isStale reports whether a write failed because the object has changed since it was read.
