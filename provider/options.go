@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -53,13 +54,14 @@ type Options struct {
 }
 
 const (
+	explainVariable = "HOOKTRAIL_EXPLAIN"
 	withoutVariable = "HOOKTRAIL_WITHOUT_REPAIR"
 	summaryVariable = "HOOKTRAIL_SUMMARY"
 )
 
 func (o *Options) switches() map[string]*bool {
 	return map[string]*bool{
-		"HOOKTRAIL_EXPLAIN": &o.Explain, "HOOKTRAIL_READMIT": &o.Readmit, "HOOKTRAIL_REMEMBER": &o.Remember, "HOOKTRAIL_NO_DRY_RUNS": &o.NoDryRuns,
+		explainVariable: &o.Explain, "HOOKTRAIL_READMIT": &o.Readmit, "HOOKTRAIL_REMEMBER": &o.Remember, "HOOKTRAIL_NO_DRY_RUNS": &o.NoDryRuns,
 		"HOOKTRAIL_FULL_REFRESH": &o.FullRefresh,
 	}
 }
@@ -90,6 +92,13 @@ func (o Options) environment() []string {
 }
 
 func (o Options) check() error {
+	for name := range o.switches() {
+		// Taken for "off", HOOKTRAIL_NO_DRY_RUNS=yes would send what its user meant to forbid.
+		// The explanation does no harm either way, and released pipelines may give it any value.
+		if _, err := strconv.ParseBool(cmp.Or(os.Getenv(name), "0")); err != nil && name != explainVariable {
+			return fmt.Errorf("%s is %q: set it to 1 or 0", name, os.Getenv(name))
+		}
+	}
 	for _, repair := range o.Without {
 		if !slices.Contains(Repairs(), repair) {
 			return fmt.Errorf("unknown repair %q: the repairs are %q", repair, Repairs())

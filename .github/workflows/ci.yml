@@ -18,7 +18,7 @@ concurrency:
 jobs:
   check:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: ${{ github.event_name == 'schedule' && 150 || 60 }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -30,6 +30,8 @@ jobs:
           go-version-file: go.mod
           cache-dependency-path: "**/go.sum"
       - uses: mamba-org/setup-micromamba@v2
+      # A test stands in for a pod with a mount namespace of its own.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
         env:
           # The weekly run plays every scenario with both programs and both providers.

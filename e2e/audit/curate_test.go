@@ -85,7 +85,7 @@ func TestAdoptedFieldsLeaveThePlan(t *testing.T) {
 			spec["containers"] = append(spec["containers"].([]any), object{"name": "proxy", "image": "proxy:1"})
 		}
 	})
-	w, err := cluster.NewWorkspace(t.Context(), lab.WorkspaceOptions{Name: ns, Config: contentOf(t, "testdata/late.tf")})
+	w, err := cluster.NewWorkspace(t.Context(), lab.WorkspaceOptions{Name: ns, Config: assert.ReadFile(t, "testdata/late.tf")})
 	assert.NoError(t, err)
 	withoutRecorder(t, func() { plain(t, w, 0, "apply", "-auto-approve") })
 	planStatus := func() int {

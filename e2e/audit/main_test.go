@@ -39,20 +39,15 @@ func TestMain(m *testing.M) {
 }
 
 func startRecorder(ctx context.Context) (err error) {
-	policy := filepath.Join(cluster.Dir, "policy.yaml")
-	if err := os.WriteFile(policy, []byte(recorderPolicy), 0o600); err != nil {
-		return err
-	}
-	recorder, err = cluster.StartRecorder(ctx, "--policy", policy)
+	recorder, err = cluster.StartRecorderWithPolicy(ctx, recorderPolicy)
 	return err
 }
 
 // withoutRecorder runs a function while the recorder is uninstalled. No test in this package is parallel.
 func withoutRecorder(t testing.TB, run func()) {
 	t.Helper()
-	assert.NoError(t, recorder.Stop())
+	assert.NoError(t, cluster.StopRecorder(t.Context(), recorder))
 	defer func() { assert.NoError(t, startRecorder(t.Context())) }()
-	assert.NoError(t, cluster.SyncWebhooks(t.Context()))
 	run()
 }
 
@@ -89,12 +84,7 @@ func (c call) command(t testing.TB, args ...string) *exec.Cmd {
 
 func (c call) run(t testing.TB, args ...string) lab.Result {
 	t.Helper()
-	result, err := lab.Run(c.command(t, args...))
-	assert.NoError(t, err)
-	if result.ExitCode != c.status {
-		t.Fatalf("hooktrail %q ended with %d, not %d:\n%s", args, result.ExitCode, c.status, result.Output)
-	}
-	return result
+	return lab.Expect(t, c.status)(lab.Run(c.command(t, args...)))
 }
 
 // refused checks that the call fails with one line that holds the complaint.

@@ -39,12 +39,7 @@ func browse(t *testing.T, url string, flags ...string) string {
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")
 	}
-	result, err := lab.Run(exec.CommandContext(ctx, program, append(flags, url)...))
-	assert.NoError(t, err)
-	if result.ExitCode != 0 {
-		t.Fatalf("chromium ended with %d:\n%s", result.ExitCode, result.Stderr)
-	}
-	return result.Stdout
+	return lab.Expect(t, 0)(lab.Run(exec.CommandContext(ctx, program, append(flags, url)...))).Stdout
 }
 
 // shopReport has one tampered, two stale and six risky fields among ten.
@@ -75,7 +70,7 @@ func shopReport(t *testing.T) string {
 }
 
 func TestThePage(t *testing.T) {
-	page, driver := shopReport(t), contentOf(t, "testdata/driver.html")
+	page, driver := shopReport(t), assert.ReadFile(t, "testdata/driver.html")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, map[string]string{"/report": page, "/driver": driver}[r.URL.Path])
 	}))

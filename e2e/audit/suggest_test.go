@@ -1,7 +1,6 @@
 package audit_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,22 +11,10 @@ import (
 	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
-func contentOf(t *testing.T, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	assert.NoError(t, err)
-	return string(content)
-}
-
 // plain runs Terraform without the wrapper.
 func plain(t *testing.T, w *lab.Workspace, status int, args ...string) string {
 	t.Helper()
-	result, err := w.Plain(t.Context(), args...)
-	assert.NoError(t, err)
-	if result.ExitCode != status {
-		t.Fatalf("%q ended with %d, not %d:\n%s", args, result.ExitCode, status, result.Output)
-	}
-	return result.Stdout
+	return lab.Expect(t, status)(w.Plain(t.Context(), args...)).Stdout
 }
 
 func TestSuggestionsGiveAnEmptyPlan(t *testing.T) {
@@ -47,7 +34,7 @@ func TestSuggestionsGiveAnEmptyPlan(t *testing.T) {
 		}
 	})
 	w, err := cluster.NewWorkspace(t.Context(), lab.WorkspaceOptions{
-		Name: ns, Config: contentOf(t, "testdata/suggest.tf"), Files: map[string]string{"shop/main.tf": contentOf(t, "testdata/shop.tf")},
+		Name: ns, Config: assert.ReadFile(t, "testdata/suggest.tf"), Files: map[string]string{"shop/main.tf": assert.ReadFile(t, "testdata/shop.tf")},
 	})
 	assert.NoError(t, err)
 	plain(t, w, 1, "apply", "-auto-approve") // The provider rejects what webhooks did to the manifests.
@@ -67,7 +54,7 @@ func TestSuggestionsGiveAnEmptyPlan(t *testing.T) {
 	kubectl(t, cluster.Person, "patch", "-n", ns, "cm/one", "-p", `{"data":{"greeting":"drift"}}`)
 	has(t, plain(t, w, 2, "plan", "-detailed-exitcode", "-var", "v=2"), `"drift" -> "hello"`, `"1" -> "2"`, "2 to change")
 
-	call{input: contentOf(t, filepath.Join(w.Dir, "terraform.tfstate"))}.refused(t, "a state file has not", "suggest")
+	call{input: assert.ReadFile(t, filepath.Join(w.Dir, "terraform.tfstate"))}.refused(t, "a state file has not", "suggest")
 	call{input: state[:len(state)/2]}.refused(t, "terraform show -json", "suggest")
 	call{input: state}.refused(t, "no Kubernetes objects in", "suggest", "--module", "shop")
 	kubectl(t, cluster.Person, "delete", "-n", ns, "cm/two")
@@ -83,9 +70,9 @@ func TestTheModuleGivesAnEmptyPlan(t *testing.T) {
 	})
 	files := map[string]string{}
 	for _, name := range []string{"main.tf", "variables.tf", "outputs.tf"} {
-		files["ignore-injected/"+name] = contentOf(t, "../../modules/ignore-injected/"+name)
+		files["ignore-injected/"+name] = assert.ReadFile(t, "../../modules/ignore-injected/"+name)
 	}
-	w, err := cluster.NewWorkspace(t.Context(), lab.WorkspaceOptions{Name: ns, Config: contentOf(t, "testdata/module.tf"), Files: files})
+	w, err := cluster.NewWorkspace(t.Context(), lab.WorkspaceOptions{Name: ns, Config: assert.ReadFile(t, "testdata/module.tf"), Files: files})
 	assert.NoError(t, err)
 	// The first apply knows no record, so the keys get into the state. The second takes them out.
 	plain(t, w, 0, "apply", "-auto-approve")

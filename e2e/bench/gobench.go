@@ -90,7 +90,7 @@ func compareAudits(ctx context.Context, s sizes, report func(row)) error {
 	}
 	what := fmt.Sprintf("audit -A, %d objects to %d, ", s.auditObjects*10, s.auditObjects)
 	report(ratio(what+"time", f.get("many", "audit-ms"), f.get("few", "audit-ms"), "ms", 12))
-	for _, format := range []string{"csv", "json", "values", "stale"} {
+	for _, format := range []string{"csv", "json", "values", "stale", "trace"} {
 		// Memory that a page bounds does not grow; the slack is for the garbage collector's timing.
 		report(ratio(what+format+" memory", f.get("many", format+"-MB"), f.get("few", format+"-MB"), "MB", 1.25))
 	}

@@ -4,11 +4,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
 func TestAPICheckFailsOnlyOnAnIncompatibleChange(t *testing.T) {
@@ -61,13 +61,5 @@ func module(t *testing.T, packages map[string]string) string {
 
 func expect(t *testing.T, cmd *exec.Cmd, status int, texts ...string) {
 	t.Helper()
-	result, err := lab.Run(cmd)
-	if err != nil || result.ExitCode != status {
-		t.Fatalf("%s: exit status %d, want %d (error: %v)\n%s", cmd, result.ExitCode, status, err, result.Output)
-	}
-	for _, text := range texts {
-		if !strings.Contains(result.Output, text) {
-			t.Errorf("the output lacks %q:\n%s", text, result.Output)
-		}
-	}
+	assert.Contains(t, "the output", lab.Expect(t, status)(lab.Run(cmd)).Output, texts...)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -21,9 +22,11 @@ func TestDemoHoldsAndCleansUp(t *testing.T) {
 	if err := run(t.Context(), &out); err != nil {
 		t.Fatalf("%s\n%v", &out, err)
 	}
+	// The claims and the commands have some of the same words.
+	answers := regexp.MustCompile(`(?m)^[#$] .*`).ReplaceAllString(out.String(), "")
 	for _, scene := range script("terraform") {
 		for _, text := range scene.shows {
-			if !strings.Contains(out.String(), text) {
+			if !strings.Contains(answers, text) {
 				t.Errorf("the reader never sees %s:\n%s", text, &out)
 			}
 		}

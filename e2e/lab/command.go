@@ -17,6 +17,7 @@ const commandTimeout = 10 * time.Minute
 
 // Result is what a finished command left.
 type Result struct {
+	Command        string
 	ExitCode       int
 	Stdout, Stderr string
 	// Output is both streams, in the order in which they arrived.
@@ -48,8 +49,8 @@ func Run(cmd *exec.Cmd) (Result, error) {
 	cmd.Stdout, cmd.Stderr = io.MultiWriter(&stdout, &both), io.MultiWriter(&stderr, &both)
 	err := cmd.Run()
 	result := Result{
-		ExitCode: cmd.ProcessState.ExitCode(),
-		Stdout:   stdout.String(), Stderr: stderr.String(), Output: both.buffer.String(),
+		Command: cmd.String(), ExitCode: cmd.ProcessState.ExitCode(),
+		Stdout: stdout.String(), Stderr: stderr.String(), Output: both.buffer.String(),
 	}
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return result, fmt.Errorf("%s: %w\n%s", cmd, err, result.Output)

@@ -3,6 +3,8 @@ package lab
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,6 +19,15 @@ func (c *Cluster) StartRecorder(ctx context.Context, flags ...string) (*Process,
 		return nil, err
 	}
 	return c.StartRecorderFrom(ctx, binary, flags...)
+}
+
+// StartRecorderWithPolicy is [Cluster.StartRecorder] with the text of a policy file.
+func (c *Cluster) StartRecorderWithPolicy(ctx context.Context, policy string) (*Process, error) {
+	file := filepath.Join(c.Dir, "policy.yaml")
+	if err := os.WriteFile(file, []byte(policy), 0o600); err != nil {
+		return nil, err
+	}
+	return c.StartRecorder(ctx, "--policy", file)
 }
 
 // StartRecorderFrom is [Cluster.StartRecorder] with another hooktrail binary than the cluster's.

@@ -51,7 +51,7 @@ func Main(tests interface{ Run() int }, options Options, setUp func(context.Cont
 	return status
 }
 
-// T is the part of testing.TB that [StartForTest] needs.
+// T is the part of testing.TB that this package needs.
 type T interface {
 	Cleanup(func())
 	Context() context.Context
@@ -60,6 +60,21 @@ type T interface {
 	Fatal(args ...any)
 	Helper()
 	Log(args ...any)
+}
+
+// Expect returns a check that ends the test unless a command ran and exited with the status.
+//
+//	plan := lab.Expect(t, 2)(workspace.Plain(ctx, "plan", "-detailed-exitcode"))
+func Expect(t T, status int) func(Result, error) Result {
+	return func(result Result, err error) Result {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		} else if result.ExitCode != status {
+			t.Fatal(fmt.Sprintf("%s: exit status %d, want %d:\n%s", result.Command, result.ExitCode, status, result.Output))
+		}
+		return result
+	}
 }
 
 // StartForTest starts a cluster that lasts as long as one test and its subtests.

@@ -7,10 +7,7 @@ import (
 	"crypto/x509"
 	"fmt"
 	"net/http"
-	"os"
-	"regexp"
 	"sort"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -155,10 +152,8 @@ func TestLargeReviewsStayUnderTheMemoryLimit(t *testing.T) {
 	}
 	senders.Wait()
 	assert.Equal(t, "some were too large", p.metric(t, calls+`{hook="record",outcome="too_large"}`) >= 8, true)
-	status := try(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.PID()))).or(t)
-	peak := try(strconv.ParseInt(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 10, 64)).or(t) << 10
-	limit := p.spec.Containers[0].Resources.Limits.Memory().Value()
-	t.Logf("at most %d MiB were resident, of %d", peak>>20, limit>>20)
+	peak, limit := try(p.PeakResident()).or(t), p.spec.Containers[0].Resources.Limits.Memory().AsApproximateFloat64()/1e6
+	t.Logf("at most %.0f MB were resident, of %.0f", peak, limit)
 	assert.Equal(t, "under the limit", peak < limit, true)
 	r.awaitRecording()
 }

@@ -177,9 +177,7 @@ resource "kubernetes_manifest" "manifest" {
 }
 `})).or(t)
 	for _, args := range [][]string{{"apply", "-auto-approve"}, {"plan", "-detailed-exitcode"}} {
-		if done := try(workspace.Wrapped(t.Context(), args...)).or(t); done.ExitCode != 0 {
-			t.Fatalf("%s ended with %d:\n%s", args[0], done.ExitCode, done.Output)
-		}
+		lab.Expect(t, 0)(workspace.Wrapped(t.Context(), args...))
 	}
 	return workspace
 }

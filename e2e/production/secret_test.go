@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
@@ -85,7 +84,7 @@ func TestASecretsKeysAreRecordedButNoValue(t *testing.T) {
 func ownAuditAnnotations(t *testing.T) string {
 	t.Helper()
 	var text strings.Builder
-	for line := range strings.Lines(string(try(os.ReadFile(cluster.AuditLog())).or(t))) {
+	for line := range strings.Lines(assert.ReadFile(t, cluster.AuditLog())) {
 		var event struct{ Annotations map[string]string }
 		assert.NoError(t, json.Unmarshal([]byte(line), &event))
 		for key, value := range event.Annotations {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"sort"
 	"strings"
 	"testing"
@@ -56,7 +55,7 @@ func TestATruncatingAuditLogKeepsEveryEvent(t *testing.T) {
 			owner.create(t, newObject("v1", "ConfigMap", name, fields{"data": noise(keys)}))
 			other.edit(t, name, data("image", "app:2"))
 			assert.NoError(t, lab.WaitFor(ctx, "both events of "+name, func(context.Context) error {
-				log := string(try(os.ReadFile(cluster.AuditLog())).or(t))
+				log := assert.ReadFile(t, cluster.AuditLog())
 				if events := strings.Count(log, `"namespace":"audited","name":"`+name+`"`); events != 2 {
 					return fmt.Errorf("the log has %d", events)
 				}
@@ -65,7 +64,7 @@ func TestATruncatingAuditLogKeepsEveryEvent(t *testing.T) {
 		}
 	}
 	longest := 0
-	for line := range strings.Lines(string(try(os.ReadFile(cluster.AuditLog())).or(t))) {
+	for line := range strings.Lines(assert.ReadFile(t, cluster.AuditLog())) {
 		if strings.Contains(line, "audit.k8s.io/truncated") {
 			longest = max(longest, len(line))
 		}

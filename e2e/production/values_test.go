@@ -3,7 +3,6 @@
 package production
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -72,7 +71,7 @@ func TestAlertsAndDashboardUseRealMetrics(t *testing.T) {
 	for _, metric := range metrics {
 		assert.Equal(t, metric+" is served", regexp.MustCompile(`(?m)^`+metric+`[{ ]`).MatchString(served), true)
 	}
-	guide := string(try(os.ReadFile("../../docs/operations.md")).or(t))
+	guide := assert.ReadFile(t, "../../docs/operations.md")
 	for _, alert := range alerts {
 		assert.Contains(t, "the operations guide", guide, alert[1])
 	}

@@ -46,7 +46,7 @@ func TestImage(t *testing.T) {
 			t.Fatal(err)
 		}
 		goVersion := strings.TrimSpace(run(t, checkout(t), "go", "list", "-m", "-f", "{{.GoVersion}}"))
-		assert.Contains(t, "the Dockerfile", readFile(t, filepath.Join(checkout(t), "Dockerfile")),
+		assert.Contains(t, "the Dockerfile", assert.ReadFile(t, filepath.Join(checkout(t), "Dockerfile")),
 			"\nUSER "+config.Config.User+"\n", "\nENTRYPOINT "+string(entrypoint)+"\n", " golang:"+goVersion+" ")
 	})
 	t.Run("binary is static", func(t *testing.T) {

@@ -2,7 +2,6 @@
 package release_test
 
 import (
-	"os"
 	"os/exec"
 	"testing"
 
@@ -17,11 +16,7 @@ func run(t *testing.T, dir string, command ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
 	cmd.Dir = dir
-	result, err := lab.Run(cmd)
-	if err != nil || result.ExitCode != 0 {
-		t.Fatalf("%s: exit status %d (error: %v)\n%s", cmd, result.ExitCode, err, result.Output)
-	}
-	return result.Stdout
+	return lab.Expect(t, 0)(lab.Run(cmd)).Stdout
 }
 
 func checkout(t *testing.T) string {
@@ -40,15 +35,6 @@ func tool(t *testing.T, name string) string {
 		t.Fatal(err)
 	}
 	return path
-}
-
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
 }
 
 // playMainJob uses one binary as both the recorder and the wrapper.

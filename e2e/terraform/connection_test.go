@@ -4,12 +4,12 @@ package terraform_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
+	"net"
 	"os"
 	"path/filepath"
-	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +28,10 @@ func TestConnections(t *testing.T) {
 		} {
 			t.Run(name+string(provider), func(t *testing.T) { test(t, to, provider) })
 		}
+	}
+	if runtime.GOOS == "linux" {
+		t.Run("pod3", func(t *testing.T) { connectAsPod(t, to, lab.Provider3) })
+		t.Run("pod2", func(t *testing.T) { connectAsPod(t, to, lab.Provider2) })
 	}
 	t.Run("mismatch", func(t *testing.T) { refuseAnotherCluster(t, to) })
 }
@@ -99,6 +103,26 @@ provider "kubernetes" {
 }`+typedObject("variable", "kubernetes")+typedObject("exec", "kubernetes.exec"), map[string]string{"variable": "variable", "exec": "exec"})
 }
 
+// connectAsPod has no settings. The path of a pod's service account is fixed, so each run gets a mount namespace in which it exists.
+func connectAsPod(t *testing.T, to *target, provider lab.Provider) {
+	c := to.newComparison(t, provider)
+	c.write("run/secrets/kubernetes.io/serviceaccount/token", c.token("typed"))
+	c.write("run/secrets/kubernetes.io/serviceaccount/ca.crt", to.authority)
+	host, port, err := net.SplitHostPort(strings.TrimPrefix(to.host, "https://"))
+	assert.NoError(t, err)
+	c.Env = append(c.Env, "KUBE_CONFIG_PATH=", "KUBERNETES_SERVICE_HOST="+host, "KUBERNETES_SERVICE_PORT="+port)
+	inPod := func(command ...string) runner {
+		return func(ctx context.Context, args ...string) (lab.Result, error) {
+			enter := []string{"--map-root-user", "--mount", "sh", "-c", `mount --no-mtab --bind run /var/run && exec "$@"`, "pod"}
+			return c.Run(ctx, "unshare", slices.Concat(enter, command, args)...)
+		}
+	}
+	binary, err := cluster.Binary()
+	assert.NoError(t, err)
+	c.wrapped, c.plain = inPod(binary, "run", "--", c.Program), inPod(c.Program)
+	c.compare(typedObject("typed", "kubernetes")+manifestObject, map[string]string{"typed": "typed", "manifest": "typed"})
+}
+
 // connectEachHalf has settings that kubernetes_manifest reads differently from the other resources.
 func connectEachHalf(t *testing.T, to *target, provider lab.Provider) {
 	c := to.newComparison(t, provider)
@@ -120,19 +144,7 @@ func connectRunningProvider(t *testing.T, to *target, provider lab.Provider) {
 	c := to.newComparison(t, provider)
 	c.write("config", to.kubeconfig("token: "+c.token("typed")))
 	setting := "KUBE_CONFIG_PATH=" + filepath.Join(c.Dir, "config")
-	program, err := filepath.Glob(filepath.Join(c.Dir, ".terraform/providers/*/hashicorp/kubernetes/*/*/terraform-provider-*"))
-	assert.NoError(t, err)
-	process, err := to.Spawn([]string{"TF_LOG_SDK=off", setting}, program[0], "-debug")
-	assert.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, process.Kill()) })
-	assert.NoError(t, process.WaitFor(t.Context(), "the provider's address", func(context.Context) error {
-		printed := regexp.MustCompile(`(TF_REATTACH_PROVIDERS=)'(.*)'`).FindStringSubmatch(process.Log())
-		if printed == nil {
-			return errors.New("not printed yet")
-		}
-		c.Env = append(c.Env, printed[1]+printed[2])
-		return nil
-	}))
+	c.Env = append(c.Env, "TF_REATTACH_PROVIDERS={"+startProvider(t, to.Cluster, c.Dir, setting)+"}")
 	// The plain run comes second, so it shows that the provider has not kept the line.
 	elsewhere := c.Env
 	c.Env = append(slices.Clone(elsewhere), setting)

@@ -4,7 +4,6 @@ package terraform_test
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -33,11 +32,7 @@ controllers:
 func TestMain(m *testing.M) {
 	os.Exit(lab.Main(m, lab.Options{MutatingAdmissionPolicy: true, AuditPolicy: refreshAuditPolicy}, func(ctx context.Context, c *lab.Cluster) error {
 		cluster = c
-		file := filepath.Join(c.Dir, "policy.yaml")
-		if err := os.WriteFile(file, []byte(policy), 0o600); err != nil {
-			return err
-		}
-		_, err := c.StartRecorder(ctx, "--policy", file)
+		_, err := c.StartRecorderWithPolicy(ctx, policy)
 		return err
 	}))
 }
@@ -119,12 +114,7 @@ type runner func(context.Context, ...string) (lab.Result, error)
 
 func (s *site) expect(run runner, status int, args ...string) lab.Result {
 	s.t.Helper()
-	result, err := run(s.t.Context(), args...)
-	assert.NoError(s.t, err)
-	if result.ExitCode != status {
-		s.t.Fatalf("%q: exit status %d, want %d:\n%s", args, result.ExitCode, status, result.Output)
-	}
-	return result
+	return lab.Expect(s.t, status)(run(s.t.Context(), args...))
 }
 
 func (s *site) apply(args ...string) lab.Result {

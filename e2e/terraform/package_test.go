@@ -13,9 +13,7 @@ import (
 
 func (s *site) read(name string) string {
 	s.t.Helper()
-	text, err := os.ReadFile(filepath.Join(s.Dir, name))
-	assert.NoError(s.t, err)
-	return string(text)
+	return assert.ReadFile(s.t, filepath.Join(s.Dir, name))
 }
 
 func (s *site) initStock() (lab.Result, error) {

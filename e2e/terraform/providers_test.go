@@ -57,27 +57,34 @@ func TestAProviderThatFailsItsChecksumNeverRuns(t *testing.T) {
 	}
 }
 
-func TestAProviderThatIsAlreadyReattached(t *testing.T) {
-	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
-	program, err := filepath.Glob(filepath.Join(s.Dir, ".terraform/providers/*/hashicorp/kubernetes/*/*/terraform-provider-*"))
+// startProvider runs the provider that is installed in dir, and returns its member of TF_REATTACH_PROVIDERS.
+func startProvider(t *testing.T, on *lab.Cluster, dir string, env ...string) string {
+	t.Helper()
+	program, err := filepath.Glob(filepath.Join(dir, ".terraform/providers/*/hashicorp/kubernetes/*/*/terraform-provider-*"))
 	assert.NoError(t, err)
-	process, err := cluster.Spawn([]string{"TF_LOG_SDK=off"}, program[0], "-debug")
+	process, err := on.Spawn(append(env, "TF_LOG_SDK=off"), program[0], "-debug")
 	assert.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, process.Kill()) })
-	var setting []string
+	var printed []string
 	assert.NoError(t, process.WaitFor(t.Context(), "the provider's address", func(context.Context) error {
-		if setting = regexp.MustCompile(`TF_REATTACH_PROVIDERS='\{(.*)\}'`).FindStringSubmatch(process.Log()); setting == nil {
+		if printed = regexp.MustCompile(`TF_REATTACH_PROVIDERS='\{(.*)\}'`).FindStringSubmatch(process.Log()); printed == nil {
 			return errors.New("not printed yet")
 		}
 		return nil
 	}))
+	return printed[1]
+}
+
+func TestAProviderThatIsAlreadyReattached(t *testing.T) {
+	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
+	running := startProvider(t, cluster, s.Dir)
 	// With nothing installed, only the running provider can serve. The other entry must reach Terraform.
 	assert.NoError(t, os.RemoveAll(filepath.Join(s.Dir, ".terraform")))
 	assert.NoError(t, s.WriteFile("echo.tf", `resource "terraform_data" "echo" {
   provisioner "local-exec" { command = "echo $TF_REATTACH_PROVIDERS" }
 }`))
-	other := strings.Replace(setting[1], `"kubernetes"`, `"example.com/team/other"`, 1)
-	s.Env = append(s.Env, "TF_REATTACH_PROVIDERS={"+setting[1]+","+other+"}")
+	other := strings.Replace(running, `"kubernetes"`, `"example.com/team/other"`, 1)
+	s.Env = append(s.Env, "TF_REATTACH_PROVIDERS={"+running+","+other+"}")
 	shows(t, s.apply().Output, "example.com/team/other")
 	shows(t, s.plan(succeeds).Stderr, "hid 1 injected field")
 }

@@ -71,7 +71,7 @@ func oidcUser(token string) string {
 func startTarget(t *testing.T) *target {
 	t.Helper()
 	var tokens bytes.Buffer
-	for test := range strings.FieldsSeq("block2 block3 variables2 variables3 halves2 halves3 running2 running3 mismatch") {
+	for test := range strings.FieldsSeq("block2 block3 variables2 variables3 halves2 halves3 running2 running3 pod2 pod3 mismatch") {
 		for name := range strings.FieldsSeq("home paths insecure exec layered inherited oidc other-oidc proxy variable typed manifest") {
 			fmt.Fprintf(&tokens, "%s,%[2]s,%[2]s,system:masters\n", tokenOf(test+"."+name), test+"."+name)
 		}
@@ -124,6 +124,8 @@ type comparison struct {
 	namespace string
 	// chdir runs Terraform from another folder.
 	chdir bool
+	// wrapped and plain run Terraform with hooktrail and without.
+	wrapped, plain runner
 }
 
 func (to *target) newComparison(t *testing.T, provider lab.Provider) *comparison {
@@ -135,6 +137,7 @@ func (to *target) newComparison(t *testing.T, provider lab.Provider) *comparison
 		Name: c.namespace, Provider: provider, Config: connectionVariables + manifestObject, Env: []string{"TF_VAR_ns=" + c.namespace},
 	})
 	assert.NoError(t, err)
+	c.wrapped, c.plain = c.Wrapped, c.Plain
 	return c
 }
 
@@ -158,10 +161,10 @@ printf '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential",
 func (c *comparison) compare(config string, want map[string]string) {
 	c.t.Helper()
 	c.write("main.tf", connectionVariables+config)
-	if got := c.apply(c.Wrapped, "wrapped"); !maps.Equal(got, want) {
+	if got := c.apply(c.wrapped, "wrapped"); !maps.Equal(got, want) {
 		c.t.Errorf("with hooktrail, the target saw %v, want %v", got, want)
 	}
-	if got := c.apply(c.Plain, "plain"); !maps.Equal(got, want) {
+	if got := c.apply(c.plain, "plain"); !maps.Equal(got, want) {
 		c.t.Errorf("without hooktrail, the target saw %v, want %v", got, want)
 	}
 	checked := map[string]bool{}
@@ -184,11 +187,7 @@ func (c *comparison) apply(run runner, name string) map[string]string {
 		c.Dir, args = filepath.Dir(dir), append([]string{"-chdir=" + filepath.Base(dir)}, args...)
 		defer func() { c.Dir = dir }()
 	}
-	result, err := run(c.t.Context(), args...)
-	assert.NoError(c.t, err)
-	if result.ExitCode != succeeds {
-		c.t.Fatalf("the %s apply failed:\n%s", name, result.Output)
-	}
+	lab.Expect(c.t, succeeds)(run(c.t.Context(), args...))
 	return c.creators(name)
 }
 

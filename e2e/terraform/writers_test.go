@@ -185,8 +185,7 @@ resource "kubernetes_manifest" "applied" {
 }`})
 	s.inject("resolve", "secrets", []string{"data", "password"}, registrationv1.Create)
 	s.apply()
-	assert.NoError(t, recorder.Stop())
-	assert.NoError(t, own.SyncWebhooks(t.Context()))
+	assert.NoError(t, own.StopRecorder(t.Context(), recorder))
 	shows(t, s.plan(succeeds).Stderr, "hid 2")
 	for _, object := range []string{"secret/typed", "secret/applied"} {
 		s.kubectl(own.Pipeline, "patch", object, "--field-manager=script", "-p", `{"stringData":{"password":"edited"}}`)

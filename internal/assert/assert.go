@@ -3,6 +3,7 @@ package assert
 
 import (
 	"fmt"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -14,6 +15,14 @@ func NoError(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// ReadFile returns a file's text, or ends the test.
+func ReadFile(t testing.TB, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	NoError(t, err)
+	return string(content)
 }
 
 // Equal compares deeply.
