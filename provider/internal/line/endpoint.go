@@ -46,7 +46,11 @@ func Listen(ctx context.Context, route func(userAgent string) *Line) (*Endpoint,
 		return nil, err
 	}
 	token := tokenPrefix + rand.Text()
+	// On loopback, further connections cost less than HTTP/2's streams.
+	var protocols http.Protocols
+	protocols.SetHTTP1(true)
 	server := &http.Server{
+		Protocols:         &protocols,
 		TLSConfig:         &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS13},
 		ReadHeaderTimeout: time.Minute,
 		ErrorLog:          silent,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -83,12 +84,16 @@ func (l *Line) resourceOf(ctx context.Context, kind schema.GroupVersionKind) (re
 	return found, nil
 }
 
+var kindsByResource = sync.OnceValue(func() map[schema.GroupVersionResource]string {
+	kinds := map[schema.GroupVersionResource]string{}
+	for kind := range apitypes.Kinds() {
+		plural, _ := meta.UnsafeGuessKindToResource(kind)
+		kinds[plural] = kind.Kind
+	}
+	return kinds
+})
+
 // builtInKind returns the kind of a built-in resource, or "".
 func builtInKind(ref Ref) string {
-	for kind := range apitypes.Kinds() {
-		if plural, _ := meta.UnsafeGuessKindToResource(kind); plural == (schema.GroupVersionResource{Group: ref.Group, Version: ref.Version, Resource: ref.Resource}) {
-			return kind.Kind
-		}
-	}
-	return ""
+	return kindsByResource()[schema.GroupVersionResource{Group: ref.Group, Version: ref.Version, Resource: ref.Resource}]
 }
