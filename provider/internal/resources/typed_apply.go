@@ -14,6 +14,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
+	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -58,7 +59,8 @@ func (h typedHandler) apply(c *call) error {
 		return err
 	case w.live != nil:
 		resource.Memory, resource.MayBeUnapplied = w.memory, false
-		_, err = h.hide(c, note{}, c.evidence(resource, w.live), record.SubjectOf(w.live), planned, cty.UnknownAsNull(planned), config)
+		known := cty.UnknownAsNull(planned)
+		_, err = h.hide(c, note{}, c.evidence(resource, w.live), record.SubjectOf(w.live), planned, known, typed.WithoutCarried(c.schema, known, config), config)
 		return err
 	case c.errors() != "" && !prior.IsNull():
 		// The provider returns the planned values, and Terraform would take them for applied.

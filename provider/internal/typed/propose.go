@@ -29,3 +29,26 @@ func Propose(schema *wire.Block, prior, config cty.Value) cty.Value {
 	}
 	return cty.ObjectVal(attributes)
 }
+
+// WithoutCarried returns a planned state without the computed attributes that [Propose] carries
+// over, which may be another element's. Unlike the configuration, it has the provider's defaults.
+func WithoutCarried(schema *wire.Block, planned, config cty.Value) cty.Value {
+	if planned.IsNull() || !planned.IsKnown() || config.IsNull() || !config.IsKnown() {
+		return config
+	}
+	attributes := planned.AsValueMap()
+	for name, attribute := range schema.Attributes {
+		configured := config.GetAttr(name)
+		switch {
+		case attribute.Computed && configured.IsNull():
+			attributes[name] = configured
+		case attribute.Nested != nil && attribute.Type.IsListType():
+			blocks, plannedBlocks := Blocks(configured), Blocks(attributes[name])
+			for i := range min(len(blocks), len(plannedBlocks)) {
+				blocks[i] = WithoutCarried(attribute.Nested, plannedBlocks[i], blocks[i])
+			}
+			attributes[name] = sequence(attribute.Type, blocks)
+		}
+	}
+	return cty.ObjectVal(attributes)
+}
