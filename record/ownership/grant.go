@@ -12,6 +12,15 @@ type Member struct {
 	Key   map[string]any
 }
 
+// Name returns the member's name in a field set, such as f:data or k:{"name":"app"}.
+func (m Member) Name() string {
+	if m.Key == nil {
+		return "f:" + m.Field
+	}
+	key, _ := json.Marshal(m.Key) // Scalars always encode, and in the order of their names.
+	return "k:" + string(key)
+}
+
 // Grant returns the object's managedFields with each path added to the manager's entry.
 func Grant(object map[string]any, m Manager, paths [][]Member) []any {
 	metadata, _ := object["metadata"].(map[string]any)
@@ -32,11 +41,7 @@ func withMember(set map[string]any, path []Member) map[string]any {
 	if len(path) == 0 {
 		return result
 	}
-	name := "f:" + path[0].Field
-	if path[0].Key != nil {
-		key, _ := json.Marshal(path[0].Key) // Scalars always encode, and in the order of their names.
-		name = "k:" + string(key)
-	}
+	name := path[0].Name()
 	nested, _ := set[name].(map[string]any)
 	result[name] = withMember(nested, path[1:])
 	return result

@@ -3,6 +3,7 @@ package ownership
 import (
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -22,6 +23,6 @@ func Overtaken(e record.Entry, managers []Manager, isTerraform func(manager stri
 		owns := claim.Field("data").Field(key).Listed() || claim.Field("stringData").Field(key).Listed()
 		// Applying stringData overwrites a key without taking it from its owner.
 		overwritten := e.Op == record.Changed && m.Time < lastApply
-		return owns && !overwritten && !isTerraform(m.Name) && (e.By == record.Webhook || IsHandTool(m.Name))
+		return owns && !overwritten && !isTerraform(m.Name) && m.Name != fieldmanager.BeforeFirstApply && (e.By == record.Webhook || IsHandTool(m.Name))
 	})
 }

@@ -10,14 +10,14 @@ import (
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// apply carries out a decision by server-side apply.
+// apply carries out a decision by server-side apply, unless the object has changed since live.
 //
 // An apply cannot remove a field that has no owner, so a webhook that looks first
 // would still find its old sidecar. Such an injection is first claimed, by an apply
 // that changes no value. If the second apply then fails, the resource owns an injection
 // that the evidence still explains, and the next update treats it like any other.
-func (d *draft) apply(ctx context.Context, cluster Cluster, x decision) (map[string]any, error) {
-	live, options := d.live, ApplyOptions{Force: d.Force}
+func (d *draft) apply(ctx context.Context, cluster Cluster, live map[string]any, x decision) (map[string]any, error) {
+	options := ApplyOptions{Force: d.Force}
 	body := d.bodyFor(x, nil)
 	options.Force = options.Force || d.onlyControllersContest(body, x)
 

@@ -60,6 +60,7 @@ func (u Update) Predict(ctx context.Context, admission Admission, live map[strin
 		return Prediction{}, nil
 	}
 	live, _ = u.owningDropped(live)
+	live, _ = disowning(live, u.injectedMembers(live))
 	d, err := u.draft(live, entries)
 	if err != nil {
 		return Prediction{}, err
@@ -107,6 +108,8 @@ func (s *sending) try(ctx context.Context, u Update, cluster Cluster) (map[strin
 			return nil, err
 		}
 	}
+	stored, injected := live, u.injectedMembers(live)
+	live, _ = disowning(stored, injected)
 	// A controller that keeps writing the status must not make us ask admission again and again.
 	if s.draft != nil && delta.Equal(dryrun.Content(live), dryrun.Content(s.live)) && record.Text(live) == record.Text(s.live) {
 		s.live = live
@@ -118,7 +121,10 @@ func (s *sending) try(ctx context.Context, u Update, cluster Cluster) (map[strin
 	if u.Style == Typed {
 		return cluster.Update(ctx, live, s.withTakeovers(dryrun.InPlaceOf(live, s.decided.target)))
 	}
-	return s.apply(ctx, cluster, s.decided)
+	if stored, err = s.disown(ctx, cluster, stored, injected); err != nil {
+		return nil, err
+	}
+	return s.apply(ctx, cluster, stored, s.decided)
 }
 
 // memoryAfter returns the resource's memory once the update is stored.
