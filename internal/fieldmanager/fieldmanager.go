@@ -1,4 +1,4 @@
-// Package fieldmanager names the field managers under which Terraform's providers write, and the API server's own.
+// Package fieldmanager names the field managers under which Terraform's providers write.
 package fieldmanager
 
 import (
@@ -23,6 +23,3 @@ func Defaults() []string { return []string{Apply, Typed, Helm} }
 func Matches(patterns []string, manager string) bool {
 	return manager != "" && slices.ContainsFunc(patterns, func(pattern string) bool { return record.Glob(pattern, manager) })
 }
-
-// BeforeFirstApply is no client, and sets no value. The API server gives it all that an object without managedFields has at its first apply.
-const BeforeFirstApply = "before-first-apply"

@@ -3,9 +3,12 @@ package ownership
 import (
 	"slices"
 
-	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 )
+
+// BeforeFirstApply is a field manager that sets no value. The API server gives it all
+// that an object without managedFields has at its first apply.
+const BeforeFirstApply = "before-first-apply"
 
 // Overtaken reports whether somebody has set the Secret's key that a sealed entry
 // describes. Such an entry says nothing of the value, but whoever sets a value
@@ -23,6 +26,6 @@ func Overtaken(e record.Entry, managers []Manager, isTerraform func(manager stri
 		owns := claim.Field("data").Field(key).Listed() || claim.Field("stringData").Field(key).Listed()
 		// Applying stringData overwrites a key without taking it from its owner.
 		overwritten := e.Op == record.Changed && m.Time < lastApply
-		return owns && !overwritten && !isTerraform(m.Name) && m.Name != fieldmanager.BeforeFirstApply && (e.By == record.Webhook || IsHandTool(m.Name))
+		return owns && !overwritten && !isTerraform(m.Name) && m.Name != BeforeFirstApply && (e.By == record.Webhook || IsHandTool(m.Name))
 	})
 }

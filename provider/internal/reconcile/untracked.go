@@ -6,13 +6,12 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/internal/fieldmanager"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 // A manifest that sets only a name, as a Namespace's may, leaves its object without managedFields. The next
-// apply gives all that the object has to [fieldmanager.BeforeFirstApply]. An injection would then conflict
+// apply gives all that the object has to [ownership.BeforeFirstApply]. An injection would then conflict
 // with a configuration that sets it, and no apply could remove it.
 
 // injectedMembers returns the record and admission's additions, as managedFields spells them.
@@ -35,10 +34,10 @@ func (u Update) injectedMembers(live map[string]any) (paths [][]ownership.Member
 	return paths
 }
 
-// disowning returns the object with the paths taken from [fieldmanager.BeforeFirstApply], and whether it had any.
+// disowning returns the object with the paths taken from [ownership.BeforeFirstApply], and whether it had any.
 func disowning(live map[string]any, paths [][]ownership.Member) (_ map[string]any, hadAny bool) {
 	managers := ownership.Managers(live)
-	i := slices.IndexFunc(managers, func(m ownership.Manager) bool { return m.Name == fieldmanager.BeforeFirstApply })
+	i := slices.IndexFunc(managers, func(m ownership.Manager) bool { return m.Name == ownership.BeforeFirstApply })
 	if i < 0 {
 		return live, false
 	}
