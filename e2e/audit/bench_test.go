@@ -25,12 +25,10 @@ func BenchmarkAudit(b *testing.B) {
 		b.ReportMetric(times[len(times)/2].Seconds()*1000, "audit-ms")
 		reportMemory(b)
 	}
-	withoutRecorder(b, func() {
-		createRecorded(b, namespace(b, "few"), 0, *fewObjects)
-		b.Run("few", measure)
-		createRecorded(b, namespace(b, "many"), *fewObjects, *fewObjects*10)
-		b.Run("many", measure)
-	})
+	withoutRecorder(b, func() { createRecorded(b, namespace(b, "few"), 0, *fewObjects) })
+	b.Run("few", measure)
+	withoutRecorder(b, func() { createRecorded(b, namespace(b, "many"), *fewObjects, *fewObjects*10) })
+	b.Run("many", measure)
 }
 
 func reportMemory(b *testing.B) {
