@@ -12,14 +12,17 @@ type Member struct {
 	Key   map[string]any
 }
 
-// Name returns the member's name in a field set, such as f:data or k:{"name":"app"}.
-func (m Member) Name() string {
+// name returns the member's name in a field set, such as f:data or k:{"name":"app"}.
+func (m Member) name() string {
 	if m.Key == nil {
 		return "f:" + m.Field
 	}
 	key, _ := json.Marshal(m.Key) // Scalars always encode, and in the order of their names.
 	return "k:" + string(key)
 }
+
+// Equal reports whether two members name the same field or element.
+func (m Member) Equal(other Member) bool { return m.name() == other.name() }
 
 // Grant returns the object's managedFields with each path added to the manager's entry.
 func Grant(object map[string]any, m Manager, paths [][]Member) []any {
@@ -41,7 +44,7 @@ func withMember(set map[string]any, path []Member) map[string]any {
 	if len(path) == 0 {
 		return result
 	}
-	name := path[0].Name()
+	name := path[0].name()
 	nested, _ := set[name].(map[string]any)
 	result[name] = withMember(nested, path[1:])
 	return result

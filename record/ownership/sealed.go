@@ -20,12 +20,20 @@ func Overtaken(e record.Entry, managers []Manager, isTerraform func(manager stri
 			lastApply = max(lastApply, m.Time)
 		}
 	}
-	key := e.Path.Last().Field
 	return slices.ContainsFunc(managers, func(m Manager) bool {
-		claim := ClaimOf(m)
-		owns := claim.Field("data").Field(key).Listed() || claim.Field("stringData").Field(key).Listed()
 		// Applying stringData overwrites a key without taking it from its owner.
 		overwritten := e.Op == record.Changed && m.Time < lastApply
-		return owns && !overwritten && !isTerraform(m.Name) && m.Name != BeforeFirstApply && (e.By == record.Webhook || IsHandTool(m.Name))
+		return m.ownsKey(e) && !overwritten && !isTerraform(m.Name) && m.Name != BeforeFirstApply && (e.By == record.Webhook || IsHandTool(m.Name))
 	})
+}
+
+// Untracked reports whether somebody could have set the key of a sealed entry without
+// becoming its owner. The API server notes no update of an object that has no managedFields.
+func Untracked(e record.Entry, managers []Manager) bool {
+	return len(managers) == 0 || slices.ContainsFunc(managers, func(m Manager) bool { return m.Name == BeforeFirstApply && m.ownsKey(e) })
+}
+
+func (m Manager) ownsKey(sealed record.Entry) bool {
+	claim, key := ClaimOf(m), sealed.Path.Last().Field
+	return claim.Field("data").Field(key).Listed() || claim.Field("stringData").Field(key).Listed()
 }

@@ -1,4 +1,4 @@
-about: A plain apply gives a name-only Secret's injected keys to before-first-apply. They stay recorded and can be readmitted, and a person's key still conflicts.
+about: A plain apply gives a name-only Secret's injected keys to before-first-apply. They stay recorded, and a dry run vouches for them, so that they can be taken over. A person's key still conflicts.
 object: secret/app
 webhooks:
   - resources: [secrets]
@@ -11,7 +11,7 @@ terraform: |
       apiVersion = "v1"
       kind       = "Secret"
       metadata   = { name = "app", namespace = var.ns, labels = var.v == "1" ? null : { app = "app" } }
-    }, { for key, value in { data = { theirs = "Yw==" } } : key => value if var.v == "3" })
+    }, { for key, value in { data = { (var.v == "3" ? "token" : "theirs") = "Yw==" } } : key => value if var.v > 2 })
   }
 steps:
   - {apply: ok}
@@ -19,7 +19,6 @@ steps:
   - {apply: ok, stock: true, v: 2}
   - {patch: {metadata: {labels: {other: x}}}, as: person, manager: kubectl-label}
   - {hooktrail: [explain, secret/app, -n, $ns], shows: '1 recorded, 0 changed since'}
-  - {webhook: 0, edits: []}
-  - {apply: ok, env: {HOOKTRAIL_READMIT: "1"}, shows: data.token}
-  - {live: {/data/token: null, /data/theirs: Yg==}}
-  - {apply: fails, v: 3, shows: before-first-apply}
+  - {apply: ok, v: 3}
+  - {live: {/data/token: Yw==, /data/theirs: Yg==}}
+  - {apply: fails, v: 4, shows: before-first-apply}

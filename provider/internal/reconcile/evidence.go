@@ -61,7 +61,7 @@ func (r Resource) Evidence(live map[string]any) Evidence {
 	holding := map[string]bool{}
 	var edited []record.Entry
 	for i, f := range findings {
-		holds := f.State == record.Matches || f.State == record.Sealed && !r.isOvertaken(f.Entry, live)
+		holds := f.State == record.Matches || f.State == record.Sealed && !r.mayBeEdited(f.Entry, live)
 		if i >= len(remembered) && holds {
 			// An entry that does not say what it replaced takes the word of state for that.
 			takesWord := f.Op != record.Added && f.Was == ""
@@ -124,8 +124,14 @@ func forAnyView(e record.Entry, object map[string]any) record.Entry {
 	return e
 }
 
-func (r Resource) isOvertaken(e record.Entry, live map[string]any) bool {
-	return ownership.Overtaken(e, ownership.Managers(live), func(manager string) bool { return manager == r.Manager })
+// mayBeEdited reports whether the key of a sealed entry has a new owner. Where managedFields
+// would not tell, only a value that the resource has seen can vouch for it.
+func (r Resource) mayBeEdited(e record.Entry, live map[string]any) bool {
+	managers := ownership.Managers(live)
+	if _, isSeen := r.Memory.Secrets[e.ID()]; !isSeen && ownership.Untracked(e, managers) {
+		return true
+	}
+	return ownership.Overtaken(e, managers, func(manager string) bool { return manager == r.Manager })
 }
 
 // secretHolds judges a sealed entry, which says nothing of the value. It notes the value in seen, so that a later edit shows.

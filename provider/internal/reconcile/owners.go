@@ -16,7 +16,15 @@ func (r Resource) isOwn(m ownership.Manager) bool {
 type owners struct{ ours, others ownership.Claim }
 
 func (r Resource) ownersOf(object map[string]any) owners {
-	all := ownership.Managers(object)
+	return r.ownersAmong(ownership.Managers(object))
+}
+
+// sendersOf leaves out [ownership.BeforeFirstApply], which owns values whoever made them.
+func (r Resource) sendersOf(object map[string]any) owners {
+	return r.ownersAmong(slices.DeleteFunc(ownership.Managers(object), isBeforeFirstApply))
+}
+
+func (r Resource) ownersAmong(all []ownership.Manager) owners {
 	return owners{
 		ours:   ownership.ClaimOf(slices.DeleteFunc(slices.Clone(all), func(m ownership.Manager) bool { return !r.isOwn(m) })...),
 		others: ownership.ClaimOf(slices.DeleteFunc(all, r.isOwn)...),

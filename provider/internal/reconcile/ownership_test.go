@@ -34,3 +34,14 @@ func TestAnElementThatSomebodyPutBackGoesWhenTheManifestDropsIt(t *testing.T) {
 		})
 	}
 }
+
+func TestAListThatSomebodyHasComeToOwnGoesWhenAForcedManifestDropsIt(t *testing.T) {
+	b := bench{newTerraform(reconcile.Manifest), t}
+	args.put(b.config, "a", "1")
+	b.start(once(args.defaults("i", "1")))
+	b.editAs("somebody", "kubectl-edit", func(object map[string]any) { args.put(object, "i", "") })
+	args.put(b.config, "a", "")
+	b.force = true
+	b.change("*")
+	b.has(args, "")
+}

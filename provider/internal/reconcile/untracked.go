@@ -1,8 +1,6 @@
 package reconcile
 
 import (
-	"context"
-	"maps"
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/delta"
@@ -14,12 +12,12 @@ import (
 // apply gives all that the object has to [ownership.BeforeFirstApply]. An injection would then conflict
 // with a configuration that sets it, and no apply could remove it.
 
-// injectedMembers returns the record and admission's additions, as managedFields spells them.
-func (u Update) injectedMembers(live map[string]any) (paths [][]ownership.Member) {
-	if u.Style != Manifest {
+// injectedMembers returns the record and admission's additions, as managedFields spells them, if that manager has or will get them.
+func (u Update) injectedMembers(live map[string]any, entries []record.Entry) (paths [][]ownership.Member) {
+	if managers := ownership.Managers(live); u.Style != Manifest || len(managers) > 0 && !slices.ContainsFunc(managers, isBeforeFirstApply) {
 		return nil
 	}
-	for _, f := range check(u.Evidence(live).Entries, live, nil) {
+	for _, f := range check(entries, live, nil) {
 		if f.Op != record.Added || f.By != record.Webhook || f.State == record.Differs {
 			continue
 		}
@@ -34,52 +32,22 @@ func (u Update) injectedMembers(live map[string]any) (paths [][]ownership.Member
 	return paths
 }
 
-// disowning returns the object with the paths taken from [ownership.BeforeFirstApply], and whether it had any.
-func disowning(live map[string]any, paths [][]ownership.Member) (_ map[string]any, hadAny bool) {
+func isBeforeFirstApply(m ownership.Manager) bool { return m.Name == ownership.BeforeFirstApply }
+
+// disowning returns the object with the paths taken from [ownership.BeforeFirstApply].
+func disowning(live map[string]any, paths [][]ownership.Member) map[string]any {
 	managers := ownership.Managers(live)
-	i := slices.IndexFunc(managers, func(m ownership.Manager) bool { return m.Name == ownership.BeforeFirstApply })
+	i := slices.IndexFunc(managers, isBeforeFirstApply)
 	if i < 0 {
-		return live, false
+		return live
 	}
-	heir := managers[i]
-	for _, path := range paths {
-		heir.Fields = withoutMember(heir.Fields, path)
-	}
-	if delta.Equal(heir.Fields, managers[i].Fields) {
-		return live, false
+	heir := managers[i].Without(func(owned []ownership.Member, _ bool) bool {
+		return slices.ContainsFunc(paths, func(path []ownership.Member) bool { return slices.EqualFunc(path, owned, ownership.Member.Equal) })
+	})
+	if !managers[i].OwnsMoreThan(heir) {
+		return live
 	}
 	// An entry that owns nothing would go, and the next apply would begin anew.
 	name := []ownership.Member{{Field: "metadata"}, {Field: "name"}}
-	return delta.With(live, managedFieldsPath, ownership.Grant(live, heir, [][]ownership.Member{name})), true
-}
-
-// withoutMember also drops the containers that held nothing else, since those would read as owned whole.
-func withoutMember(set map[string]any, path []ownership.Member) map[string]any {
-	name := path[0].Name()
-	nested, isOwned := set[name].(map[string]any)
-	if !isOwned {
-		return set
-	}
-	rest := maps.Clone(set)
-	delete(rest, name)
-	if len(path) > 1 {
-		left := withoutMember(nested, path[1:])
-		if _, ownsItself := left["."]; delta.Equal(left, nested) || len(left) > 1 || len(left) == 1 && !ownsItself {
-			rest[name] = left
-		}
-	}
-	return rest
-}
-
-// disown leaves the paths without an owner, by writes that change no value. It returns the latest version of the object.
-func (d *draft) disown(ctx context.Context, cluster Cluster, live map[string]any, paths [][]ownership.Member) (_ map[string]any, err error) {
-	if len(paths) > 0 && len(ownership.Managers(live)) == 0 {
-		if live, err = cluster.Apply(ctx, d.addressed(map[string]any{}, live), ApplyOptions{}); err != nil {
-			return nil, err
-		}
-	}
-	if disowned, hadAny := disowning(live, paths); hadAny {
-		return cluster.Update(ctx, live, disowned)
-	}
-	return live, nil
+	return delta.With(live, managedFieldsPath, ownership.Grant(live, heir, [][]ownership.Member{name}))
 }

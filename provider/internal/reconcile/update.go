@@ -59,9 +59,7 @@ func (u Update) Predict(ctx context.Context, admission Admission, live map[strin
 	if len(entries) == 0 {
 		return Prediction{}, nil
 	}
-	live, _ = u.owningDropped(live)
-	live, _ = disowning(live, u.injectedMembers(live))
-	d, err := u.draft(live, entries)
+	d, err := u.draft(u.withOwnersMended(live, entries), entries)
 	if err != nil {
 		return Prediction{}, err
 	}
@@ -99,21 +97,16 @@ type sending struct {
 }
 
 func (s *sending) try(ctx context.Context, u Update, cluster Cluster) (map[string]any, error) {
-	live, err := cluster.Get(ctx)
+	stored, err := cluster.Get(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
 	}
-	if owning, hasDropped := u.owningDropped(live); hasDropped {
-		if live, err = cluster.Update(ctx, live, owning); err != nil {
-			return nil, err
-		}
-	}
-	stored, injected := live, u.injectedMembers(live)
-	live, _ = disowning(stored, injected)
+	entries := u.Evidence(stored).Entries
+	live := u.withOwnersMended(stored, entries)
 	// A controller that keeps writing the status must not make us ask admission again and again.
 	if s.draft != nil && delta.Equal(dryrun.Content(live), dryrun.Content(s.live)) && record.Text(live) == record.Text(s.live) {
 		s.live = live
-	} else if s.draft, err = u.draft(live, u.Evidence(live).Entries); err == nil {
+	} else if s.draft, err = u.draft(live, entries); err == nil {
 		s.decided = s.decide(ctx, cluster)
 	} else {
 		return nil, err
@@ -121,7 +114,7 @@ func (s *sending) try(ctx context.Context, u Update, cluster Cluster) (map[strin
 	if u.Style == Typed {
 		return cluster.Update(ctx, live, s.withTakeovers(dryrun.InPlaceOf(live, s.decided.target)))
 	}
-	if stored, err = s.disown(ctx, cluster, stored, injected); err != nil {
+	if stored, err = s.mendOwners(ctx, cluster, stored, s.decided); err != nil {
 		return nil, err
 	}
 	return s.apply(ctx, cluster, stored, s.decided)
