@@ -52,7 +52,7 @@ func (r Record) Check(object map[string]any, view View) []Finding {
 				f.State = Sealed
 			}
 		case reached:
-			if e.describes(value, view) {
+			if e.describes(value, view) && !e.isDisplaced(locator, location) {
 				f.State = Matches
 			}
 		case view != nil && e.Path[len(location)].Key == ByContent:

@@ -120,6 +120,9 @@ type Entry struct {
 	WasFields Fields `json:"wasFields,omitzero"`
 	// Mirror digests the registry to which an image was moved, if its name and tag were left alone.
 	Mirror string `json:"mirror,omitempty"`
+	// Place is [PlaceOf] an added element that is the rewrite of a removed one. Readers show the
+	// original where it was sent, so they would not see that somebody has moved the rewrite.
+	Place string `json:"place,omitempty"`
 }
 
 // ID tells the entries of one record apart, and is stable while a value changes.

@@ -15,9 +15,11 @@ import (
 type collector struct {
 	subject record.Subject
 	// seal returns the seal for a new injection into a Secret.
-	seal     func(record.Entry) string
-	entries  []record.Entry
-	injected []record.Entry
+	seal func(record.Entry) string
+	// byTerraform is true if the writer says where the elements of lists belong.
+	byTerraform bool
+	entries     []record.Entry
+	injected    []record.Entry
 }
 
 func (c *collector) collect(n *node, value any, path record.Path) {
@@ -41,6 +43,10 @@ func (c *collector) collect(n *node, value any, path record.Path) {
 func (c *collector) collectList(n listNode, list []any, path record.Path) {
 	steps := delta.Steps(path.Last().Field, list)
 	for i, element := range list {
+		// Anybody else's write keeps the place, so that readers see a move.
+		if child := n.elements[i]; child.isRewrite() && (c.byTerraform || child.entry.isNew) {
+			child.entry.Place = record.PlaceOf(list, i, func(other int) bool { return !n.elements[other].isAdded() || n.elements[other].isRewrite() })
+		}
 		c.collect(n.elements[i], element, append(path, steps[i]))
 	}
 	locator := record.NewLocator(list)

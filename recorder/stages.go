@@ -76,7 +76,7 @@ func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored
 		root = r.recordScaling(root, who, subject, object)
 	}
 
-	c := collector{subject: subject, seal: func(e record.Entry) string { return sealFor(e, stored, w, subject) }}
+	c := collector{subject: subject, byTerraform: who.isTerraform, seal: func(e record.Entry) string { return sealFor(e, stored, w, subject) }}
 	c.collect(root, object, path)
 	entries := slices.Concat(c.entries, untouched)
 	slices.SortStableFunc(entries, byPriority)

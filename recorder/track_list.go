@@ -46,6 +46,11 @@ func (s *stage) trackList(before, after []any, n *node, path record.Path) *node 
 				removed = append(removed, child.entry)
 			}
 		}
+		for i := range delta.Rewrites(before, after, origins) {
+			if len(removed) > 0 && next.elements[i].isAdded() {
+				next.elements[i].entry.isRewrite = true
+			}
+		}
 	}
 	if lostAddition {
 		next.removed = nil

@@ -34,6 +34,8 @@ type draft struct {
 	step record.Step
 	// isNew is true if this write made the change.
 	isNew bool
+	// isRewrite is true if the change is an added element that this write made from a removed one.
+	isRewrite bool
 }
 
 // drift is a value that drifted in this write. What webhooks then make of it is not
@@ -65,6 +67,9 @@ func (n *node) list() listNode {
 }
 
 func (n *node) isAdded() bool { return n != nil && n.entry != nil && n.entry.Op == record.Added }
+
+// isRewrite reports whether the node is an added element that stands in for a removed one.
+func (n *node) isRewrite() bool { return n.isAdded() && (n.entry.isRewrite || n.entry.Place != "") }
 
 // contains reports whether test is true at or below this place.
 func (n *node) contains(test func(*node) bool) bool {

@@ -26,6 +26,8 @@ type Change struct {
 
 	// orderWas and orderIs digest the order of the elements that both lists have.
 	orderWas, orderIs string
+	// place is the [record.Entry.Place] of an added element.
+	place string
 }
 
 // Slot names a place by position, or an added element by its identity. It is only for comparing.
@@ -35,9 +37,12 @@ func (s Slot) field(name string) Slot { return s + "/" + Slot(strconv.Quote(name
 
 func (s Slot) element(index int) Slot { return s + "/" + Slot(strconv.Itoa(index)) }
 
+// IsRewrite reports whether the change adds an element in place of one that is removed; see [Rewrites].
+func (c Change) IsRewrite() bool { return c.place != "" }
+
 // Entry describes the change as the record of a webhook would.
 func (c Change) Entry() record.Entry {
-	e := record.Entry{Path: c.Path, Op: c.Op, By: record.Webhook, Evidence: record.Observed}
+	e := record.Entry{Path: c.Path, Op: c.Op, By: record.Webhook, Evidence: record.Observed, Place: c.place}
 	if c.Op == record.Reordered {
 		e.Was, e.Digest = c.orderWas, c.orderIs
 		return e
@@ -75,6 +80,8 @@ type listNode struct {
 	removed map[int]*Change
 	added   map[int]*Change
 	order   *Change
+	// originals is what [Rewrites] returns.
+	originals map[int][]int
 }
 
 // Diff lists the changes with list elements paired and named as in a record.
@@ -192,6 +199,10 @@ func (d *differ) list(at place, before, after []any) *listNode {
 				step = record.Step{Key: record.ByContent, Value: record.LooseSum(before[i]) + ":" + strconv.Itoa(repeat)}
 			}
 			l.removed[i] = d.note(place{append(at.path, step), at.location, at.slot.element(i), at.shared}, record.Removed, before[i], nil)
+		}
+		l.originals = Rewrites(before, after, l.origins)
+		for i := range l.originals {
+			l.added[i].place = record.PlaceOf(after, i, func(other int) bool { return l.added[other] == nil || l.originals[other] != nil })
 		}
 	}
 	if IsReordered(l.origins) {

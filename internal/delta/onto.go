@@ -150,6 +150,9 @@ type element struct {
 	rank  int
 }
 
+// isGap reports whether the element only marks where one was taken out.
+func (e element) isGap() bool { return e.value == nil && e.rank == record.NoIndex }
+
 func (choose chooser) list(n *node, target []any, at Site) []any {
 	l := n.list
 	before, _ := n.before.([]any)
@@ -161,7 +164,8 @@ func (choose chooser) list(n *node, target []any, at Site) []any {
 	}
 
 	var elements []element
-	stillRemoved := map[*Change]bool{}
+	// gaps holds, for each removal that is made, where in elements it has left a gap.
+	gaps := map[*Change]int{}
 	// newcomers are the target's own new elements, by the slot that they would have as additions.
 	newcomers, slots := map[Slot]int{}, identitySlots{list: at.Slot, field: l.field}
 	for i, origin := range origins {
@@ -174,9 +178,11 @@ func (choose chooser) list(n *node, target []any, at Site) []any {
 			if !Covers(before[origin], target[i]) || dropsVersionOf(origin, before, origins) {
 				within = within.atLeast(Overridden)
 			}
-			if stillRemoved[removal] = choose.lays(removal, within); !stillRemoved[removal] {
-				elements = append(elements, element{target[i], record.NoIndex})
+			value := target[i]
+			if choose.lays(removal, within) {
+				gaps[removal], value = len(elements), nil
 			}
+			elements = append(elements, element{value, record.NoIndex})
 		default:
 			if _, isKeyed := identity(l.field, target[i]); !isKeyed && !Covers(before[origin], target[i]) {
 				within = within.atLeast(InEdited)
@@ -194,19 +200,25 @@ func (choose chooser) list(n *node, target []any, at Site) []any {
 	for _, rank := range slices.Sorted(maps.Keys(l.added)) {
 		addition, site := l.added[rank], Site{at.Fit, slots.next(after[rank])}
 		own, isOverridden := newcomers[site.Slot]
-		if isOverridden {
+		replaces, gap := l.standsIn(rank, gaps)
+		switch {
+		case isOverridden:
 			site = site.atLeast(Overridden)
-		} else if replaces, holds := l.standsIn(addition, stillRemoved); replaces && !holds {
+		case replaces && gap == record.NoIndex:
 			site = site.atLeast(Void)
-		} else if replaces {
+		case replaces:
 			inPlace = rank
 		}
 		action := choose(addition, site)
 		if laid[rank] = action == Lay && site.Fit < Overridden; action == Clear && isOverridden {
 			elements[own].value = nil
 		}
+		// A rewrite goes where the target has moved its original.
+		if laid[rank] && replaces && IsReordered(origins) && elements[gap].isGap() {
+			elements[gap], laid[rank] = element{addition.After, rank}, false
+		}
 	}
-	elements = slices.DeleteFunc(elements, func(e element) bool { return e.value == nil && e.rank == record.NoIndex })
+	elements = slices.DeleteFunc(elements, element.isGap)
 	if l.order != nil {
 		if IsReordered(origins) {
 			at = at.atLeast(Overridden)
@@ -223,14 +235,16 @@ func dropsVersionOf(index int, before []any, origins []int) bool {
 	return slices.ContainsFunc(record.Unpaired(origins, len(before)), func(gone int) bool { return IsVersionOf(before[gone], before[index]) })
 }
 
-// standsIn reports whether an addition is the rewrite of a removed element, and whether that removal is still made.
-func (l *listNode) standsIn(addition *Change, stillRemoved map[*Change]bool) (replaces, holds bool) {
-	for _, removal := range l.removed {
-		if IsVersionOf(removal.Before, addition.After) {
-			replaces, holds = true, holds || stillRemoved[removal]
+// standsIn reports whether the addition of a rank is the rewrite of a removed element. It returns
+// the gap that this has left, or [record.NoIndex] if the removal is no longer made.
+func (l *listNode) standsIn(rank int, gaps map[*Change]int) (replaces bool, gap int) {
+	gap = record.NoIndex
+	for _, original := range l.originals[rank] {
+		if at, isMade := gaps[l.removed[original]]; isMade {
+			gap = max(gap, at)
 		}
 	}
-	return replaces, holds
+	return len(l.originals[rank]) > 0, gap
 }
 
 // byRank restores the later list's order. An element without a rank stays behind the one that it follows.

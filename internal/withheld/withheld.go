@@ -79,7 +79,9 @@ func Outside(noted record.Record, entries []record.Entry) record.Record {
 	return noted
 }
 
-func valueID(e record.Entry) string { return e.ID() + " " + e.Digest + e.Seal + " " + e.Was }
+func valueID(e record.Entry) string {
+	return e.ID() + " " + e.Digest + e.Seal + " " + e.Was + " " + e.Place
+}
 
 func isAmong(entries []record.Entry, id func(record.Entry) string) func(record.Entry) bool {
 	ids := make(map[string]bool, len(entries))

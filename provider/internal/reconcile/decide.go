@@ -59,6 +59,9 @@ func (d *draft) decide(ctx context.Context, admission Admission) decision {
 		q.target = d.targetOf(q.decision)
 		q.predicted = q.target
 	}
+	if !d.NoDryRuns {
+		q.keepUnrelated()
+	}
 	return d.withPaddingUnlessRolling(q.decision)
 }
 
@@ -124,6 +127,8 @@ func (q *inquiry) ask(asked []*injection) {
 	var created *dryrun.Probe
 	if len(unmade) > 0 {
 		created = q.judgeUnmade(unmade, updated)
+		q.dropOutlivedRewrites(unmade)
+		q.keepRemovalsBeside(unmade, updated)
 	}
 	q.settle(updated, created)
 }

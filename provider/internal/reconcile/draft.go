@@ -41,6 +41,8 @@ type injection struct {
 	byController bool
 	// isOthers is true if another manager owns it, so that no server-side apply can take it away.
 	isOthers bool
+	// isRewrite is true for an added element that admission seemed to make from a removed one.
+	isRewrite bool
 	// replacedDefault is the digest of the API server's default, if that is what was rewritten.
 	replacedDefault string
 	// stranded is true for an addition whose surroundings the configuration has changed.
@@ -204,7 +206,7 @@ func (d *draft) listInjections(findings []record.Finding, strays delta.Delta) {
 				continue
 			}
 			if in.byController = f.By == record.Controller; f.Op == record.Added {
-				in.replacedDefault = f.Was
+				in.replacedDefault, in.isRewrite = f.Was, f.Place != ""
 			}
 		}
 		if c.Op == record.Added {

@@ -86,7 +86,7 @@ func (r Resource) remember(intent, result map[string]any, explained []record.Ent
 		isDefault := r.isDefault(result, c)
 		overlaps := func(f record.Finding) bool { return f.Op == c.Op && delta.Overlap(f.Location, c.Location) }
 		if i := slices.IndexFunc(recorded, func(f record.Finding) bool {
-			return describes(f, c) || isDefault && slices.Equal(f.Location, c.Location)
+			return describes(f, c) && (f.Place != "") == c.IsRewrite() || isDefault && slices.Equal(f.Location, c.Location)
 		}); i >= 0 && !subject.IsSecret() {
 			confirmed[i] = true
 			continue

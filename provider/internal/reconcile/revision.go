@@ -41,7 +41,10 @@ func (d *draft) revisions(x decision) []Revision {
 			return isNextVersion || delta.HasPrefix(c.Path, in.Path)
 		})
 		standsIn := c.Op == record.Added && slices.ContainsFunc(rewritten, func(old *delta.Change) bool { return delta.IsVersionOf(old.Before, c.After) })
-		if !varies && !standsIn && !isOnNewValue(c) {
+		stays := c.Op == record.Added && slices.ContainsFunc(d.obsolete, func(old *delta.Change) bool {
+			return slices.Equal(old.Path, c.Path) && delta.Alike(old.After, c.After)
+		})
+		if !varies && !standsIn && !stays && !isOnNewValue(c) {
 			revisions = append(revisions, Revision{c.Path, c.Op})
 		}
 	}

@@ -64,7 +64,7 @@ func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, c
 		first := dryrun.NewProbe(d, sent, answer)
 		var second *dryrun.Probe
 		for _, c := range suspects {
-			if explained[c] || first.Counterpart(c) == nil {
+			if explained[c] || first.Counterpart(c) == nil || isMoved(c, first.Counterpart(c), live) {
 				continue
 			}
 			explained[c] = first.Repeats(c) || first.RepeatsButForBlanks(c)
@@ -123,6 +123,13 @@ func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, c
 	return x
 }
 
+// isMoved reports whether the live object has a rewritten element in another place than a dry run gave it.
+func isMoved(c, made *delta.Change, live map[string]any) bool {
+	e := c.Entry()
+	e.Place = made.Entry().Place
+	return e.Place != "" && check([]record.Entry{e}, live, nil)[0].State == record.Differs
+}
+
 func layIf(condition bool) delta.Action {
 	if condition {
 		return delta.Lay
@@ -151,7 +158,7 @@ func covers(f record.Finding, c *delta.Change) bool {
 
 // suspects returns the differences from a configuration that nothing explains and that admission could have made.
 func (r Resource) suspects(live map[string]any, d delta.Delta) []*delta.Change {
-	root, complete, hasEvidence := r.ownersOf(live), r.Memory.hasSeenLastWrite(live), r.hasEvidenceFor(live)
+	root, complete, hasEvidence := r.sendersOf(live), r.Memory.hasSeenLastWrite(live), r.hasEvidenceFor(live)
 	stored, _ := r.recordOf(live)
 	takenOver := check(slices.DeleteFunc(stored.Entries, func(e record.Entry) bool {
 		return e.Op != record.Added || !slices.Contains(r.Memory.Configured, e.ID())
