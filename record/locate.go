@@ -14,6 +14,7 @@ type Position struct {
 type Locator struct {
 	object  any
 	indexes map[listIndex]map[string]int
+	spans   map[*any]map[string]span
 }
 
 type listIndex struct {
@@ -23,7 +24,7 @@ type listIndex struct {
 
 // NewLocator returns a locator for a JSON tree.
 func NewLocator(object any) *Locator {
-	return &Locator{object: object, indexes: map[listIndex]map[string]int{}}
+	return &Locator{object: object, indexes: map[listIndex]map[string]int{}, spans: map[*any]map[string]span{}}
 }
 
 // Locate follows a path. The value is nil if nothing is there. The location is

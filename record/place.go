@@ -1,9 +1,6 @@
 package record
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // placeSeparator is in no digest.
 const placeSeparator = ".."
@@ -35,8 +32,31 @@ func (e Entry) isDisplaced(locator *Locator, location Location) bool {
 	}
 	_, value := locator.Locate(e.Path[:len(e.Path)-1])
 	list, _ := value.([]any)
-	sums, index := identities(list, ""), location[len(location)-1].Index
-	before, after := sums[:index], sums[index+1:]
-	return slices.Contains(after, previous) && !slices.Contains(before, previous) ||
-		slices.Contains(before, next) && !slices.Contains(after, next)
+	spans, index := locator.spansIn(list), location[len(location)-1].Index
+	if s, found := spans[previous]; found && index <= s.first && index < s.last {
+		return true
+	}
+	s, found := spans[next]
+	return found && s.first < index && s.last <= index
+}
+
+// span is the first and the last index of the elements that have one digest.
+type span struct{ first, last int }
+
+// spansIn returns the spans of a list that is not empty, by digest.
+func (l *Locator) spansIn(list []any) map[string]span {
+	if spans, known := l.spans[&list[0]]; known {
+		return spans
+	}
+	spans := make(map[string]span, len(list))
+	for i, sum := range identities(list, "") {
+		s, isRepeat := spans[sum]
+		if !isRepeat {
+			s.first = i
+		}
+		s.last = i
+		spans[sum] = s
+	}
+	l.spans[&list[0]] = spans
+	return spans
 }

@@ -46,8 +46,10 @@ func (s *stage) trackList(before, after []any, n *node, path record.Path) *node 
 				removed = append(removed, child.entry)
 			}
 		}
+	}
+	if len(removed) > 0 {
 		for i := range delta.Rewrites(before, after, origins) {
-			if len(removed) > 0 && next.elements[i].isAdded() {
+			if next.elements[i].isAdded() {
 				next.elements[i].entry.isRewrite = true
 			}
 		}
