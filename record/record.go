@@ -123,6 +123,9 @@ type Entry struct {
 	// Place is [PlaceOf] an added element that is the rewrite of a removed one. Readers show the
 	// original where it was sent, so they would not see that somebody has moved the rewrite.
 	Place string `json:"place,omitempty"`
+	// Outright is true for a removed element if nothing else in its list changed with it, so that no
+	// added element is its rewrite. It is set only in others' writes, whose entries lack WasFields.
+	Outright bool `json:"outright,omitempty"`
 }
 
 // ID tells the entries of one record apart, and is stable while a value changes.

@@ -37,12 +37,12 @@ func (s *stage) trackList(before, after []any, n *node, path record.Path) *node 
 	}
 	var removed []*draft
 	if gone := record.Unpaired(origins, len(before)); len(gone) > 0 {
-		oldSteps := record.Steps(before)
+		oldSteps, isOutright := record.Steps(before), !s.inTerraformsWrite && onlyLoses(before, after, origins)
 		for _, i := range gone {
 			child := s.trackValue(before[i], nil, old.elements[i], append(path, oldSteps[i]))
 			lostAddition = lostAddition || old.elements[i].isAdded()
 			if child != nil && child.entry != nil && child.entry.Op == record.Removed {
-				child.entry.step = oldSteps[i]
+				child.entry.step, child.entry.Outright = oldSteps[i], isOutright
 				removed = append(removed, child.entry)
 			}
 		}
@@ -60,6 +60,16 @@ func (s *stage) trackList(before, after []any, n *node, path record.Path) *node 
 	next.removed = slices.Concat(next.removed, removed)
 	next.order, next.orderDrift = s.trackOrder(before, after, origins, old, next, path)
 	return &node{listNode: next}
+}
+
+// onlyLoses reports whether each element of after was in before just as it is.
+func onlyLoses(before, after []any, origins []int) bool {
+	for i, origin := range origins {
+		if origin == record.NoIndex || !delta.Equal(before[origin], after[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 // withoutElement drops the removal of an element that Terraform submits again.

@@ -104,6 +104,9 @@ func (u *undoer) unconfiguredRemovals(n *node, references []any) []*change {
 // mayBeRewriteOf reports whether a webhook may have made the added element from the
 // removed one: it has no key, or the two differ in nothing but their key.
 func mayBeRewriteOf(added, removed *change) bool {
+	if removed.Outright {
+		return false
+	}
 	key := added.Path.Last().Key
 	return key == record.ByContent || key == record.ByValue ||
 		!slices.ContainsFunc(removed.WasFields.Missing(added.Fields, nil), func(field []string) bool { return strings.Join(field, ".") != key })
