@@ -49,34 +49,44 @@ func (c *collector) collectList(n listNode, list []any, path record.Path) {
 		}
 		c.collect(n.elements[i], element, append(path, steps[i]))
 	}
+	c.collectRemovals(n.removed, list, path)
+	if n.order != nil {
+		order := *n.order
+		if order.Digest = record.OrderSum(n.notInjected(list)); order.Digest != order.Was {
+			c.add(order, path, nil)
+		}
+	}
+}
+
+// collectRemovals gives each new removal a path that selects nothing in the list. An older
+// one keeps its path, and ends once that selects something: the element is back, and the
+// entry would hide its next deletion.
+func (c *collector) collectRemovals(removed []*draft, list []any, path record.Path) {
 	locator := record.NewLocator(list)
 	taken, repeats := map[record.Step]bool{}, map[string]int{}
 	isFree := func(step record.Step) bool {
 		location, _ := locator.Locate(record.Path{step})
 		return len(location) == 0 && !taken[step]
 	}
-	for _, gone := range n.removed {
-		// A removal's path must select nothing in the list. If [-v, -v] became [-v], the
-		// digest of -v selects the one that is left, so the path is that digest with ":1".
-		step := gone.step
-		sum, _, _ := strings.Cut(step.Value, ":")
+	for _, gone := range removed {
+		step, byContent := gone.step, record.Step{Key: record.ByContent, Value: gone.Was}
 		if step.Key == record.ByContent {
-			step.Value = sum
-		} else {
-			sum = gone.Was
+			byContent.Value, _, _ = strings.Cut(step.Value, ":")
 		}
-		for !isFree(step) {
-			repeats[sum]++
-			step = record.Step{Key: record.ByContent, Value: sum + ":" + strconv.Itoa(repeats[sum])}
+		switch {
+		case !gone.isNew:
+			// A key selects nothing in a list that has it twice.
+			if !isFree(step) || step.Key != record.ByContent && !isFree(byContent) {
+				continue
+			}
+		case step.Key == record.ByContent || !isFree(step):
+			// If [-v, -v] became [-v], the digest of -v selects the one that is left, so the path is that digest with ":1".
+			for step = byContent; !isFree(step); step.Value = byContent.Value + ":" + strconv.Itoa(repeats[byContent.Value]) {
+				repeats[byContent.Value]++
+			}
 		}
 		taken[step] = true
 		c.add(*gone, append(path, step), nil)
-	}
-	if n.order != nil {
-		order := *n.order
-		if order.Digest = record.OrderSum(n.notInjected(list)); order.Digest != order.Was {
-			c.add(order, path, nil)
-		}
 	}
 }
 

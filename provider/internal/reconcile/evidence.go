@@ -51,7 +51,9 @@ func (r Resource) Evidence(live map[string]any) Evidence {
 	evidence := Evidence{Memory: r.Memory, Unreadable: err, Omitted: stored.Omitted}
 	evidence.Memory.Secrets, evidence.bases = nil, map[string]Basis{}
 
-	recorded := slices.DeleteFunc(slices.Clone(stored.Entries), r.Memory.overrules)
+	recorded := slices.DeleteFunc(slices.Clone(stored.Entries), func(e record.Entry) bool {
+		return r.Memory.overrules(e) || r.Memory.overrulesRenamed(e, stored.Entries)
+	})
 	remembered := slices.DeleteFunc(slices.Clone(r.Memory.Entries), func(e record.Entry) bool {
 		// The memory only stands in for a Secret's entry, and ends with it.
 		_, standsIn := r.Memory.Overruled[e.ID()]

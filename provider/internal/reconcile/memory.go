@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/internal/delta"
@@ -47,6 +48,21 @@ func (m Memory) overrules(e record.Entry) bool {
 		return version == versionOf(e)
 	}
 	return e.By == record.Webhook && slices.Contains(m.Configured, e.ID())
+}
+
+// overrulesRenamed reports whether a recorded entry is the removal of an element that is overruled under
+// a former ID. The first release's recorder changes the last step of such a path as the list changes.
+func (m Memory) overrulesRenamed(e record.Entry, recorded []record.Entry) bool {
+	if e.Op != record.Removed || !e.Path.Last().IsElement() {
+		return false
+	}
+	inList := record.Entry{Op: e.Op, Path: e.Path[:len(e.Path)-1]}.ID() + "["
+	for id, version := range m.Overruled {
+		if version == versionOf(e) && strings.HasPrefix(id, inList) && !hasID(recorded, id) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasSeenLastWrite reports whether the memory is complete for the object.

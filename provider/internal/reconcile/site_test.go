@@ -93,6 +93,16 @@ var (
 			return key, value
 		},
 	}
+	// hostAliases have no key, and their values stand in a nested list.
+	hostAliases = site{
+		path: podSpec + "hostAliases", byContent: true,
+		element: func(key, value string) any { return map[string]any{"ip": key, "hostnames": []any{value}} },
+		split: func(element any) (key, value string) {
+			fields, _ := element.(map[string]any)
+			key, _ = fields["ip"].(string)
+			return key, strings.Trim(text(fields["hostnames"]), `[]"`)
+		},
+	}
 	sites = []site{labels, nodeSelector, containers, env, tolerations, args}
 )
 
