@@ -39,7 +39,10 @@ func resembles(addition, removal *delta.Change) bool {
 
 // keepUnrelated keeps the obsolete elements that a new object still gets, unless the update leaves another version in their list.
 func (q *inquiry) keepUnrelated() {
-	lost := slices.DeleteFunc(slices.Clone(q.obsolete), func(c *delta.Change) bool { return hasVersionOf(q.predicted, c) })
+	lost := slices.DeleteFunc(slices.Clone(q.obsolete), func(c *delta.Change) bool {
+		list, isKnown := q.listOf(c, q.predicted)
+		return !isKnown || hasVersionOf(list, c)
+	})
 	if len(lost) == 0 || q.created != nil {
 		return
 	}
@@ -69,7 +72,8 @@ func (q *inquiry) dropOutlivedRewrites(unmade []*injection) {
 		if !q.keeps(in) || !in.isRewrite || slices.ContainsFunc(q.injected.Changes, func(c *delta.Change) bool { return resembles(in.Change, c) }) {
 			return true
 		}
-		return !hasVersionOf(q.bare, in.Change)
+		list, _ := q.listOf(in.Change, q.bare)
+		return !hasVersionOf(list, in.Change)
 	})
 	if len(outlived) == 0 {
 		return
@@ -82,9 +86,29 @@ func (q *inquiry) dropOutlivedRewrites(unmade []*injection) {
 	}
 }
 
-// hasVersionOf reports whether an object has an added element, or another version of it, in that list.
-func hasVersionOf(object map[string]any, addition *delta.Change) bool {
-	list, _ := delta.At(object, addition.Path[:len(addition.Path)-1]).([]any)
+// listOf returns an added element's list in another version of the object, unless an element around it has
+// no counterpart there. The path would not do: it names an element without a key by its live content.
+func (d *draft) listOf(addition *delta.Change, object map[string]any) (list []any, isKnown bool) {
+	var live, other any = d.unpadded, object
+	for i, position := range addition.Location[:len(addition.Location)-1] {
+		if position.Index == record.NoIndex {
+			live, other = asObject(live)[position.Field], asObject(other)[position.Field]
+			continue
+		}
+		liveList, _ := live.([]any)
+		otherList, _ := other.([]any)
+		index := slices.Index(delta.Align(addition.Path[i-1].Field, liveList, otherList), position.Index)
+		if index < 0 {
+			return nil, false
+		}
+		live, other = liveList[position.Index], otherList[index]
+	}
+	list, _ = other.([]any)
+	return list, true
+}
+
+// hasVersionOf reports whether a list has an added element, or another version of it.
+func hasVersionOf(list []any, addition *delta.Change) bool {
 	return slices.ContainsFunc(list, func(element any) bool {
 		return delta.Alike(element, addition.After) || delta.IsVersionOf(element, addition.After)
 	})

@@ -113,3 +113,18 @@ func TestARepeatedRewriteSurvivesBesideAnAdditionThatLooksLikeIt(t *testing.T) {
 		b.has(tolerations, "c:mirror-own1,other")
 	})
 }
+
+func TestANewValueBeatsACreationOnlyRewriteAtAnyDepth(t *testing.T) {
+	for name, s := range map[string]site{"args": args, "hostAliases": hostAliases} {
+		t.Run(name, func(t *testing.T) {
+			inEveryWay(t, func(b bench) {
+				s.put(b.config, "a", "host3")
+				s.put(b.config, "c", "host2")
+				b.start(once(func(object map[string]any) { s.put(object, "c", "host5") }), once(s.defaults("i", "host4")))
+				s.put(b.config, "c", "host1")
+				b.change("*")
+				b.has(s, "a:host3 c:host1 i:host4")
+			})
+		})
+	}
+}
