@@ -62,6 +62,7 @@ func (r Resource) Evidence(live map[string]any) Evidence {
 	findings := check(slices.Concat(remembered, recorded, r.controlPlaneEntries(live)), live, nil)
 	holding := map[string]bool{}
 	var edited []record.Entry
+	isAccountedFor := r.Memory.accountsFor(stored.Entries, live)
 	for i, f := range findings {
 		holds := f.State == record.Matches || f.State == record.Sealed && !r.mayBeEdited(f.Entry, live)
 		if i >= len(remembered) && holds {
@@ -77,6 +78,8 @@ func (r Resource) Evidence(live map[string]any) Evidence {
 			} else if i >= len(remembered)+len(recorded) {
 				evidence.bases[f.ID()] = ByRule
 			}
+		case f.State == record.Differs && i >= len(remembered) && isAccountedFor && hasID(recorded, f.ID()):
+			// The resource's own write changed it.
 		case !holds && f.Op == record.Added:
 			edited = append(edited, asEdited(f.Entry))
 		}

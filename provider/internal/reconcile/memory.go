@@ -21,6 +21,8 @@ type Memory struct {
 	Overruled map[string]string `json:"overruled,omitempty"`
 	// Configured lists the IDs of recorded entries whose fields the configuration has taken over.
 	Configured []string `json:"configured,omitempty"`
+	// Outdated is set if that write changed a recorded addition and no recorder saw it. See [outdatedSum].
+	Outdated string `json:"outdated,omitempty"`
 	// Unset lists the IDs of injections in attributes that the configuration left unset. State
 	// shows those as false, 0, "" or their default, so a plan misses it when they are set to that.
 	Unset []string `json:"unset,omitempty"`
@@ -70,6 +72,24 @@ func (m Memory) hasSeenLastWrite(live map[string]any) bool {
 	return m.Written != "" && m.Written == delta.At(live, uidPath)
 }
 
+// outdatedSum digests a record's entries and which of them hold, or is empty if every addition does.
+func outdatedSum(findings []record.Finding) string {
+	if !slices.ContainsFunc(findings, func(f record.Finding) bool { return f.Op == record.Added && f.State == record.Differs }) {
+		return ""
+	}
+	states := make([]any, len(findings))
+	for i, f := range findings {
+		states[i] = []any{f.ID(), versionOf(f.Entry), f.State == record.Differs}
+	}
+	return record.Sum(states)
+}
+
+// accountsFor reports whether the recorded entries stand as the resource's last write left
+// them. The additions that do not hold were then changed by that write, and not by an edit.
+func (m Memory) accountsFor(recorded []record.Entry, live map[string]any) bool {
+	return m.Outdated != "" && m.hasSeenLastWrite(live) && m.Outdated == outdatedSum(check(recorded, live, nil))
+}
+
 // IsRecreated reports whether the object is known to be another than the one that the resource wrote.
 func (r Resource) IsRecreated(live map[string]any) bool {
 	return r.Memory.Written != "" && !r.Memory.hasSeenLastWrite(live)
@@ -94,16 +114,19 @@ func (r Resource) remember(intent, result map[string]any, explained []record.Ent
 	m.Written, _ = delta.At(result, uidPath).(string)
 	subject, root := record.SubjectOf(result), r.ownersOf(result)
 	stored, _ := r.recordOf(result)
-	recorded := slices.DeleteFunc(check(stored.Entries, result, nil), func(f record.Finding) bool { return f.State == record.Differs })
+	recorded := check(stored.Entries, result, nil)
+	m.Outdated = outdatedSum(recorded)
+	recorded = slices.DeleteFunc(recorded, func(f record.Finding) bool { return f.State == record.Differs })
 	kept := slices.DeleteFunc(check(explained, result, nil), func(f record.Finding) bool { return f.State == record.Differs })
 
 	confirmed := make([]bool, len(recorded))
 	for _, c := range dryrun.Between(intent, result).Changes {
 		isDefault := r.isDefault(result, c)
 		overlaps := func(f record.Finding) bool { return f.Op == c.Op && delta.Overlap(f.Location, c.Location) }
+		// An outdated record is not relied on: the recorder will take it for edited, and end removals.
 		if i := slices.IndexFunc(recorded, func(f record.Finding) bool {
 			return describes(f, c) && (f.Place != "") == c.IsRewrite() || isDefault && slices.Equal(f.Location, c.Location)
-		}); i >= 0 && !subject.IsSecret() {
+		}); i >= 0 && !subject.IsSecret() && (m.Outdated == "" || isDefault || recorded[i].By == record.Controller) {
 			confirmed[i] = true
 			continue
 		}
