@@ -129,7 +129,8 @@ func withoutReplacedRemovals(findings []record.Finding, state map[string]any) []
 		path := removal.Path[:len(removal.Path)-1]
 		list, _ := delta.At(state, path).([]any)
 		isShown := func(f record.Finding) bool {
-			return f.Op == record.Added && len(f.Path) == len(removal.Path) && delta.HasPrefix(f.Path, path) && delta.At(state, f.Path) != nil
+			isInList := len(f.Path) == len(removal.Path) && delta.HasPrefix(f.Path, path)
+			return isInList && f.Op == record.Added && f.State != record.Differs && delta.At(state, f.Path) != nil
 		}
 		return list != nil && !slices.ContainsFunc(list, func(element any) bool { return removal.Replaced(element, nil) }) && !slices.ContainsFunc(findings, isShown)
 	})

@@ -54,3 +54,18 @@ func TestALaterRewriteOfAPersonsElementIsDrift(t *testing.T) {
 		}
 	})
 }
+
+func TestAnUnrecordedAdditionOutlivesAPersonsElement(t *testing.T) {
+	inEveryList(t, func(b bench, s site) {
+		b.isRecorded, b.force = false, true
+		b.start(once(swaps(s, "v1")))
+		b.forgetAll()
+		b.editAs("somebody", "kubectl-edit", func(object map[string]any) { s.put(object, "p", "hand") })
+		if b.scale(); !b.plan() || s.items(b.state)["j"] != "" {
+			b.t.Fatalf("the plan is empty, or shows the addition: %s", text(b.state))
+		}
+		if err := b.apply(); err != nil || s.items(b.stored)["j"] != "v1" {
+			b.t.Errorf("the update left %v (error: %v), want j:v1 among them", s.items(b.stored), err)
+		}
+	})
+}

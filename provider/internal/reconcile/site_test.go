@@ -93,17 +93,20 @@ var (
 			return key, value
 		},
 	}
-	// hostAliases have no key, and their values stand in a nested list.
+	// hostAliases have no key, and their values stand in a nested list. Each host name ends in
+	// the address, since two elements that differ in one field would count as versions of each other.
 	hostAliases = site{
 		path: podSpec + "hostAliases", byContent: true,
-		element: func(key, value string) any { return map[string]any{"ip": key, "hostnames": []any{value}} },
+		element: func(key, value string) any {
+			return map[string]any{"ip": key, "hostnames": []any{value + "." + key}}
+		},
 		split: func(element any) (key, value string) {
 			fields, _ := element.(map[string]any)
 			key, _ = fields["ip"].(string)
-			return key, strings.Trim(text(fields["hostnames"]), `[]"`)
+			return key, strings.TrimSuffix(strings.Trim(text(fields["hostnames"]), `[]"`), "."+key)
 		},
 	}
-	sites = []site{labels, nodeSelector, containers, env, tolerations, args}
+	sites = []site{labels, nodeSelector, containers, env, tolerations, args, hostAliases}
 )
 
 // items returns the values by key. Those of a repeated key are joined.

@@ -81,6 +81,21 @@ func (tf *terraform) hide(entries []record.Entry, shown, intent map[string]any) 
 	return reconcile.Hide(entries, shown, overlay.Options{View: sees, Intent: intent, References: []map[string]any{intent}}).Visible
 }
 
+// compared is the state that a plan compares. A manifest's plan ignores what it leaves unset. That is
+// modelled only without dry runs, when nothing can explain an injection that no recorder saw.
+func (tf *terraform) compared() map[string]any {
+	if tf.style != reconcile.Manifest || !tf.noDryRuns {
+		return tf.state
+	}
+	state := clone(tf.state)
+	for _, s := range sites {
+		if valueAt(tf.config, s.path) == nil && valueAt(state, s.path) != nil {
+			setAt(state, s.path, nil)
+		}
+	}
+	return tf.view(state)
+}
+
 // plan refreshes, and reports whether there is a change.
 func (tf *terraform) plan() bool {
 	entries, wanted := tf.resource().Evidence(tf.stored).Entries, tf.view(tf.config)
@@ -93,7 +108,7 @@ func (tf *terraform) plan() bool {
 		tf.state = tf.hide(reconcile.ForPlan(entries, tf.memory), tf.state, wanted)
 	}
 	isChanged := func() bool {
-		return !delta.Equal(tf.state, wanted) || tf.style == reconcile.Manifest && !delta.Equal(tf.applied, tf.config)
+		return !delta.Equal(tf.compared(), wanted) || tf.style == reconcile.Manifest && !delta.Equal(tf.applied, tf.config)
 	}
 	if isChanged() && !tf.noDryRuns && tf.resource().MayHaveUnexplained(tf.stored) {
 		tf.explained = tf.resource().AskAdmission(context.Background(), tf.cluster, tf.stored, asked).Entries
