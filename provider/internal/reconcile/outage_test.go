@@ -1,10 +1,6 @@
 package reconcile_test
 
-import (
-	"testing"
-
-	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
-)
+import "testing"
 
 // swaps is a webhook that puts j in the place of a.
 func swaps(s site, value string) func(map[string]any) {
@@ -17,8 +13,8 @@ func swaps(s site, value string) func(map[string]any) {
 // inEveryList runs a test for both styles and each kind of list, which holds a and b. The recorder is up.
 func inEveryList(t *testing.T, test func(b bench, s site)) {
 	t.Helper()
-	for listName, s := range map[string]site{"env": env, "args": args, "tolerations": tolerations, "hostAliases": hostAliases} {
-		for styleName, style := range map[string]reconcile.Style{"typed": reconcile.Typed, "manifest": reconcile.Manifest} {
+	for listName, s := range lists {
+		for styleName, style := range styles {
 			t.Run(listName+"/"+styleName, func(t *testing.T) {
 				b := bench{newTerraform(style), t}
 				s.put(b.config, "a", "1")

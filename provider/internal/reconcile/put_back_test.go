@@ -3,7 +3,7 @@ package reconcile_test
 import "testing"
 
 func TestARemovalEndsOnceItsElementIsBack(t *testing.T) {
-	for name, s := range map[string]site{"env": env, "args": args, "tolerations": tolerations, "hostAliases": hostAliases} {
+	for name, s := range lists {
 		for way, values := range map[string][]string{"by Terraform's edit": {"hand"}, "by hand": {"1"}, "by an edit by hand": {"hand", "1"}} {
 			t.Run(name+"/"+way, func(t *testing.T) {
 				inEveryWay(t, func(b bench) {

@@ -107,6 +107,8 @@ var (
 		},
 	}
 	sites = []site{labels, nodeSelector, containers, env, tolerations, args, hostAliases}
+	// lists holds one site for each kind of list.
+	lists = map[string]site{"env": env, "args": args, "tolerations": tolerations, "hostAliases": hostAliases}
 )
 
 // items returns the values by key. Those of a repeated key are joined.

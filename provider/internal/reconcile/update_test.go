@@ -24,10 +24,12 @@ type bench struct {
 	t *testing.T
 }
 
+var styles = map[string]reconcile.Style{"typed": reconcile.Typed, "manifest": reconcile.Manifest}
+
 // inEveryWay runs a test for both styles, with and without a recorder.
 func inEveryWay(t *testing.T, test func(b bench)) {
 	t.Helper()
-	for name, style := range map[string]reconcile.Style{"typed": reconcile.Typed, "manifest": reconcile.Manifest} {
+	for name, style := range styles {
 		for _, isRecorded := range []bool{true, false} {
 			t.Run(fmt.Sprintf("%s/recorded=%t", name, isRecorded), func(t *testing.T) {
 				b := bench{newTerraform(style), t}
