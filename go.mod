@@ -3,6 +3,7 @@ module github.com/hooktrail/hooktrail
 go 1.26.8
 
 require (
+	github.com/apparentlymart/go-versions v1.0.3
 	github.com/cert-manager/cert-manager v1.21.3
 	github.com/creack/pty v1.1.18
 	github.com/go-json-experiment/json v1.27.2
@@ -14,6 +15,7 @@ require (
 	github.com/hashicorp/go-plugin v1.8.0
 	github.com/hashicorp/hcl/v2 v2.25.0
 	github.com/klauspost/compress v1.19.2
+	github.com/mattn/go-shellwords v1.0.17
 	github.com/prometheus/client_golang v1.24.0
 	github.com/prometheus/client_model v0.6.2
 	github.com/rogpeppe/go-internal v1.14.1
