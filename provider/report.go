@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hooktrail/hooktrail/internal/install"
@@ -13,7 +15,8 @@ import (
 // findingsVariable names the file through which each run within another reports to that, and not to the user.
 const findingsVariable = "HOOKTRAIL_OUTER_FINDINGS"
 
-func (r *run) innerFindings() summary.Shared {
+// findings returns the file to which relays and inner runs report.
+func (r *run) findings() summary.Shared {
 	return summary.Shared{Path: filepath.Join(r.folder, "findings.json")}
 }
 
@@ -24,11 +27,10 @@ func reportToOuter(s summary.Summary) bool {
 }
 
 func (r *run) report() error {
-	own := r.findings.Summary()
-	if r.Summary != "" && len(own.Resources) > 0 {
-		own.NameResources(r.state())
-	}
-	return r.innerFindings().Add(own, func(all summary.Summary) error {
+	return r.findings().Add(summary.Summary{}, func(all summary.Summary) error {
+		if r.Summary != "" && len(all.Resources) > 0 {
+			all.NameResources(r.state())
+		}
 		if reportToOuter(all) {
 			return nil
 		}
@@ -40,13 +42,39 @@ func (r *run) report() error {
 			fmt.Fprintf(r.Messages, "hooktrail: nothing was filtered: %s started no terraform or tofu from PATH that used the Kubernetes provider\n", r.Command[0])
 		}
 		if all.Filtered || r.isTerraform {
-			all.WriteLines(r.Messages, r.Explain)
+			all.WriteLines(r.Messages, r.Explain, r.adviceOn(all.PlansToWrap))
 		}
 		if r.Summary == "" {
 			return nil
 		}
 		return summary.File(r.Summary).Write(all)
 	})
+}
+
+// adviceOn says how to apply saved plans. Terraform has just recommended a plain apply.
+func (r *run) adviceOn(plansToWrap []string) string {
+	if len(plansToWrap) == 0 {
+		return ""
+	}
+	// The command that applies a plan is known only if this one has Terraform's own arguments.
+	if len(plansToWrap) > 1 || r.line.subcommand != "plan" || r.line.out != plansToWrap[0] {
+		return "apply " + shellWords(plansToWrap, " and ") + " only through hooktrail run"
+	}
+	beforeSubcommand := r.Command[:r.line.subcommandAt+1]
+	return "apply this plan with: hooktrail run -- " + shellWords(slices.Concat(beforeSubcommand, []string{"apply", r.line.out}), " ")
+}
+
+var needsQuotes = regexp.MustCompile(`[^\w@%+=:,./-]`)
+
+// shellWords joins words, each quoted for a POSIX shell if it needs that.
+func shellWords(words []string, separator string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if needsQuotes.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, separator)
 }
 
 // state returns the state file, or nil. Pulling it starts no provider, and takes no lock.

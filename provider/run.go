@@ -3,6 +3,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hashicorp/go-plugin"
+
 	"github.com/hooktrail/hooktrail/provider/internal/child"
-	"github.com/hooktrail/hooktrail/provider/internal/summary"
 )
 
 // Run runs the command to its end and returns its exit status. An error means
@@ -37,7 +39,7 @@ func Run(ctx context.Context, options Options) (status int, err error) {
 	if r.isTerraform && !r.line.touchesResources() {
 		return child.Run(r.command(r.Command[1:]...), false)
 	}
-	if r.folder, err = os.MkdirTemp("", "hooktrail"); err != nil {
+	if r.folder, err = privateFolder(); err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(r.folder)
@@ -51,43 +53,61 @@ func Run(ctx context.Context, options Options) (status int, err error) {
 	return status, nil
 }
 
+// privateFolder makes a folder where Terraform's plugins have their sockets. Its name is
+// short, so that a socket in it has a path that is no longer than theirs.
+func privateFolder() (string, error) {
+	parent, err := filepath.Abs(cmp.Or(os.Getenv(plugin.EnvUnixSocketDir), os.TempDir()))
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, "ht")
+}
+
 // run is one command that is filtered.
 type run struct {
 	Options
 	program     string
 	line        commandLine
 	isTerraform bool
-	// folder is private, and holds sockets, links and the findings of inner runs.
-	folder   string
-	findings summary.Collector
+	// folder is private, and holds sockets, links, and the findings of relays and inner runs.
+	folder string
 }
 
 // command takes no context: Terraform ends by its own signal handling.
 func (r *run) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(r.program, args...)
-	cmd.Env = withoutOuterRelays(os.Environ())
+	cmd.Env = os.Environ()
+	// An outer run's relays may speak another protocol, and init would not install a provider that is reattached.
+	if _, isInner := os.LookupEnv(outerVariable); isInner {
+		cmd.Env = append(cmd.Env, reattachVariable+"="+usersReattached())
+	}
 	return cmd
 }
 
-// filter runs the command. Another program than Terraform gets links on its PATH, and also relays if its
-// arguments are like Terraform's: it may be a wrapper that knows Terraform by its path.
+// filter runs the command, and returns once every relay has reported. A Terraform that the command or a provisioner
+// finds on PATH gets a run of its own. One that is started by its path inherits this run's reattached providers.
 func (r *run) filter(ctx context.Context) (int, error) {
 	cmd := r.command(r.Command[1:]...)
-	cmd.Env = slices.Concat(cmd.Env, r.environment(), []string{findingsVariable + "=" + r.innerFindings().Path})
-	if !r.isTerraform {
+	cmd.Env = slices.Concat(cmd.Env, r.environment(), []string{findingsVariable + "=" + r.findings().Path})
+	switch {
+	case !r.isTerraform:
 		if err := child.Link(cmd, r.folder); err != nil {
 			return 0, err
 		}
+	case child.IsBuildOfTerraform(r.program):
+		// A version manager's shim gets no links, since it could take one for the program that it stands for.
+		_ = child.Link(cmd, r.folder) // Without links, a provisioner's Terraform still reaches the dispatcher.
 	}
 	if r.line.touchesResources() {
-		options := r.forFilter()
-		options.SavedPlan = r.line.savedPlan()
-		relays, err := startRelays(ctx, r, lastValue(cmd.Env, reattachVariable), options)
+		d := &dispatcher{folder: r.folder, findings: r.findings().Path}
+		defer d.running.Wait()
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		variables, err := r.reattach(ctx, d)
 		if err != nil {
 			return 0, err
 		}
-		defer relays.close()
-		cmd.Env = append(cmd.Env, relays.environment()...)
+		cmd.Env = append(cmd.Env, variables...)
 	}
 	return child.Run(cmd, !r.isTerraform)
 }

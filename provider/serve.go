@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hooktrail/hooktrail/internal/install"
 	"github.com/hooktrail/hooktrail/provider/internal/child"
+	"github.com/hooktrail/hooktrail/provider/internal/process"
 	"github.com/hooktrail/hooktrail/provider/internal/relay"
 	"github.com/hooktrail/hooktrail/provider/internal/resources"
 	"github.com/hooktrail/hooktrail/provider/internal/summary"
@@ -35,21 +35,19 @@ func serve(program string, log io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("its package is incomplete: %w", err)
 	}
-	sockets, err := os.MkdirTemp("", "hooktrail")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(sockets)
-
 	// These describe Terraform's connection to this process, and not ours to the provider.
 	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "PLUGIN_CLIENT_CERT=") })
-	upstream := relay.Upstream{
-		Command: func() *exec.Cmd { return providerCommand(stock, ".", sockets, environment) },
-		Dir:     ".", Log: log, Crashes: log,
-	}
+	// Terraform installs a package in the folder VERSION/PLATFORM.
+	upstream := stockUpstream(stock, filepath.Base(filepath.Dir(filepath.Dir(program))), environment)
+	upstream.Log, upstream.Crashes = log, log
 	var findings summary.Collector
 	forFilter := options.forFilter()
 	forFilter.InPackage, forFilter.Explain = true, options.Explain && os.Getenv(findingsVariable) == ""
+	// The plugin protocol says nothing of the command. Where that cannot be read, the notes in state stand in for a saved plan.
+	if terraform, err := process.Inspect(os.Getppid()); err == nil {
+		line := readCommandLine(terraform.Args[1:])
+		forFilter.SavedPlan, forFilter.RefreshOnly = line.savedPlan(), line.refreshOnly
+	}
 	run := child.ParentID()
 	return relay.Serve(upstream, resources.NewFilter(forFilter, &findings).Intercept, func() {
 		if err := handOver(findings.Summary(), summary.File(options.Summary), run); err != nil {

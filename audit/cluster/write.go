@@ -99,7 +99,7 @@ func (c *Client) DryRunRecord(ctx context.Context, ref Ref, w RecordWrite) (map[
 	options := metav1.PatchOptions{FieldManager: recordManager, DryRun: []string{metav1.DryRunAll}}
 	admitted, err := c.Objects(ref.Kind, ref.Namespace).Patch(ctx, ref.Name, types.MergePatchType, patch, options)
 	if err != nil {
-		return nil, denial.WithoutValues(err, ref.Subject())
+		return nil, denial.WithoutValues(err)
 	}
 	return admitted.Object, nil
 }
@@ -116,7 +116,7 @@ func (c *Client) WriteRecord(ctx context.Context, ref Ref, w RecordWrite) (Liste
 	}
 	written, err := c.metadata.Resource(ref.Kind.Resource).Namespace(ref.Namespace).Patch(ctx, ref.Name, types.MergePatchType, patch, options)
 	if err != nil {
-		return Listed{}, denial.WithoutValues(err, ref.Subject())
+		return Listed{}, denial.WithoutValues(err)
 	}
 	return Listed{ref, &written.ObjectMeta}, nil
 }

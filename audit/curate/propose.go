@@ -111,7 +111,7 @@ func (a Adopter) admitCopy(ctx context.Context, ref cluster.Ref, intent map[stri
 	copied, err := a.client.DryRun(ctx, ref, intent, "hooktrail-adopt", record.MarkRelay)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("a copy cannot be created, even as a dry run: %w", denial.WithoutValues(err, ref.Subject()))
+		return nil, fmt.Errorf("a copy cannot be created, even as a dry run: %w", denial.WithoutValues(err))
 	case record.Text(copied) == "":
 		return nil, cluster.ErrNoRecorder
 	}

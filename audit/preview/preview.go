@@ -80,7 +80,7 @@ func Run(ctx context.Context, client *cluster.Client, objects []map[string]any, 
 		if err := p.preview(ctx, object, &result); ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		} else if err != nil {
-			result.Error = denial.WithoutValues(err, result.Object).Error()
+			result.Error = denial.WithoutValues(err).Error()
 		}
 		results = append(results, result)
 	}

@@ -30,7 +30,7 @@ func newRootCommand(commandLine []string) *cobra.Command {
 	}
 	root.SetArgs(args)
 
-	root.AddCommand(newRunCommand(), newProviderCommand(), newVersionCommand())
+	root.AddCommand(newRunCommand(), newRelayCommand(), newProviderCommand(), newVersionCommand())
 	root.AddCommand(newServeCommand())
 	root.AddCommand(newExplainCommand(), newAuditCommand(), newPreviewCommand(), newDoctorCommand())
 	root.AddCommand(newAdoptCommand(), newForgetCommand(), newSuggestCommand())

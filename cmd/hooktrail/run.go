@@ -29,7 +29,6 @@ func newRunCommand() *cobra.Command {
 			for _, name := range without {
 				options.Without = append(options.Without, provider.Repair(name))
 			}
-			tuneCollectorForRelay()
 			status, err := provider.Run(cmd.Context(), options)
 			if err == nil && status != 0 {
 				return exitStatus(status)
@@ -57,5 +56,18 @@ func newRunCommand() *cobra.Command {
 func tuneCollectorForRelay() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(250)
+	}
+}
+
+// newRelayCommand is for `hooktrail run` alone, which starts one for each Terraform.
+func newRelayCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    provider.RelayCommand,
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			tuneCollectorForRelay()
+			return provider.Relay(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+		},
 	}
 }

@@ -1,17 +1,13 @@
-// Package denial reads who has refused a request.
+// Package denial reads why a request has failed, and who has refused it.
 package denial
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
+	"net/http"
 	"regexp"
-	"strings"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/hooktrail/hooktrail/record"
 )
 
 var denier = regexp.MustCompile(`(admission webhook "[\w.-]+") denied the request|(ValidatingAdmissionPolicy '[\w.-]+')(?: with binding '[\w.-]+')? denied request`)
@@ -27,20 +23,23 @@ func By(err error) string {
 	return ""
 }
 
+// notAllowed matches the start of the authoriser's refusal.
+var notAllowed = regexp.MustCompile(`^(\S+ )?("[^"]*" )?(is )?forbidden: User "[^"]*" cannot `)
+
 // IsUnauthorized tells the authoriser's refusal from a validator's, which has the same status.
 func IsUnauthorized(err error) bool {
-	return apierrors.IsForbidden(err) && By(err) == "" && strings.Contains(err.Error(), `" cannot `)
+	status, isStatus := errors.AsType[*apierrors.StatusError](err)
+	return isStatus && apierrors.IsForbidden(err) && By(err) == "" && notAllowed.MatchString(status.ErrStatus.Message)
 }
 
-// WithoutValues returns the error of a request about the subject in a form that is safe to print. The
-// cluster's complaint about a Secret can quote its values, so only the status and the denier are left of it.
-func WithoutValues(err error, subject record.Subject) error {
+// IsFault reports whether a request failed without being judged: the connection broke, the token had
+// expired, or a server was in trouble. The same request may succeed a moment later.
+func IsFault(err error) bool {
 	status, isStatus := errors.AsType[*apierrors.StatusError](err)
-	quotesOnlyNames := By(err) == "" && (IsUnauthorized(err) || apierrors.IsNotFound(err) || apierrors.IsConflict(err))
-	if !isStatus || !subject.IsSecret() || quotesOnlyNames {
-		return err
+	if !isStatus {
+		return err != nil
 	}
-	safe := metav1.Status{Status: metav1.StatusFailure, Code: status.ErrStatus.Code, Reason: status.ErrStatus.Reason}
-	safe.Message = fmt.Sprintf("the %s refused it with status %d, and its words may quote a value", cmp.Or(By(err), "cluster"), safe.Code)
-	return &apierrors.StatusError{ErrStatus: safe}
+	code := int(status.ErrStatus.Code)
+	isPassing := slices.Contains([]int{http.StatusUnauthorized, http.StatusRequestTimeout, http.StatusTooManyRequests}, code)
+	return By(err) == "" && (isPassing || code >= http.StatusInternalServerError)
 }

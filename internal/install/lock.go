@@ -112,13 +112,19 @@ func (p Provider) installedIn(dir string) string {
 	return p.in(filepath.Join(DataDir(dir), "providers"), ownPlatform)
 }
 
+// IsInstalled reports whether a working directory has the provider's package.
+func (p Provider) IsInstalled(dir string) bool {
+	_, err := os.Stat(p.installedIn(dir))
+	return err == nil
+}
+
+// IsWrapped reports whether the package in a working directory is hooktrail's.
+func (p Provider) IsWrapped(dir string) bool { return isWrapped(os.DirFS(p.installedIn(dir))) }
+
 // Executable returns the stock program that is installed in a working directory, once its
 // package matches the lock file. Terraform skips that check for a provider that it does not start itself.
 func (p Provider) Executable(dir string) (string, error) {
 	folder := p.installedIn(dir)
-	if _, err := os.Stat(folder); err != nil {
-		return "", fmt.Errorf("%s is not installed", p)
-	}
 	hash, err := hashOf(os.DirFS(folder))
 	if err != nil {
 		return "", err

@@ -91,5 +91,5 @@ func (t *trial) explain(what string, err error) string {
 	if denial.IsUnauthorized(err) {
 		return "you may not make a dry run of " + what
 	}
-	return fmt.Sprintf("a dry run of %s failed: %v", what, denial.WithoutValues(err, t.ref.Subject()))
+	return fmt.Sprintf("a dry run of %s failed: %v", what, denial.WithoutValues(err))
 }

@@ -15,15 +15,20 @@ import (
 
 var programNames = []string{"terraform", "tofu"}
 
+// IsBuildOfTerraform reports whether a program is Terraform or OpenTofu itself.
+func IsBuildOfTerraform(program string) bool {
+	info, err := buildinfo.ReadFile(program)
+	if err != nil {
+		return false
+	}
+	isTerraform := strings.HasPrefix(info.Path, "github.com/hashicorp/terraform") && !strings.Contains(info.Path, "terraform-")
+	return isTerraform || strings.HasPrefix(info.Path, "github.com/opentofu/opentofu")
+}
+
 // IsTerraform reports whether a program is Terraform or OpenTofu, or is named as a version or wrapper of one is.
 func IsTerraform(program string) bool {
-	if info, err := buildinfo.ReadFile(program); err == nil {
-		if strings.HasPrefix(info.Path, "github.com/hashicorp/terraform") && !strings.Contains(info.Path, "terraform-") ||
-			strings.HasPrefix(info.Path, "github.com/opentofu/opentofu") {
-			return true
-		}
-	}
-	return slices.Contains(programNames, strings.TrimRight(strings.TrimSuffix(filepath.Base(program), ".exe"), "0123456789.-_"))
+	name := strings.TrimRight(strings.TrimSuffix(filepath.Base(program), ".exe"), "0123456789.-_")
+	return slices.Contains(programNames, name) || IsBuildOfTerraform(program)
 }
 
 // targetName is a file beside a link. It holds the path of the program that the link stands for.

@@ -31,7 +31,7 @@ type Reading struct {
 
 // ErrMismatch refuses every write on a line that does not lead where the provider would go.
 var ErrMismatch = errors.New("hooktrail refuses to write: from the provider's settings it reached another cluster, or came as another user, " +
-	"than the provider does. Nothing was written. Unless a kubeconfig changed during this run, please report it, and run Terraform without hooktrail")
+	"than the provider does. Nothing was written. Please report it, and run Terraform without hooktrail")
 
 // check remembers whether the line may write.
 type check struct {

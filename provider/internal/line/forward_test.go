@@ -131,3 +131,16 @@ func TestLocate(t *testing.T) {
 	}
 	equal(t, len(f.seen()), 2)
 }
+
+func TestADryRunIsRepeatedAfterAFaultAndNotAfterARefusal(t *testing.T) {
+	for code, wantAttempts := range map[int]int{http.StatusInternalServerError: 2, http.StatusUnauthorized: 2, http.StatusForbidden: 1} {
+		f := newFixture(t)
+		f.on(webPath, func(w http.ResponseWriter, r *http.Request) {
+			f.on(webPath, nil)
+			reply(code, "{}")(w, r)
+		})
+		_, err := f.SendRetrying(t.Context(), line.Request{Method: "PUT", Ref: web, Query: url.Values{"dryRun": {"All"}}, Body: []byte("{}")})
+		equal(t, len(f.writes()), wantAttempts)
+		equal(t, err == nil, wantAttempts > 1)
+	}
+}

@@ -2,7 +2,6 @@ package line
 
 import (
 	"context"
-	"errors"
 )
 
 // interception holds one object's slot.
@@ -73,12 +72,6 @@ func (l *Line) intercept(ctx context.Context, r Request) (answer map[string]any,
 		return nil, false, nil
 	}
 	defer l.free(ref, i)
-	defer func() {
-		// The panic's value could hold a secret.
-		if recover() != nil {
-			answer, handled, err = nil, true, errors.New("hooktrail failed while it handled this write; please report that")
-		}
-	}()
 	answer, err = i.handle(ctx, r)
 	return answer, true, err
 }

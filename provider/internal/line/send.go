@@ -5,21 +5,57 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/hooktrail/hooktrail/internal/denial"
 )
 
 // Send makes one request as the provider's user, and asks for JSON. It retries as
 // client-go does on 429, and has no client-side rate limit. The cluster's refusals
 // are StatusErrors.
 func (l *Line) Send(ctx context.Context, r Request) (map[string]any, error) {
-	// A review of one's own rights is never stored.
-	if r.Method != http.MethodGet && r.Ref.Group != "authorization.k8s.io" {
-		if err := l.checkOnce(ctx, r.Ref); err != nil {
-			return nil, err
-		}
+	if err := l.checkBefore(ctx, r); err != nil {
+		return nil, err
 	}
+	return l.send(ctx, r)
+}
+
+// retryDelays are the pauses between the attempts of [Line.SendRetrying].
+var retryDelays = []time.Duration{100 * time.Millisecond, 500 * time.Millisecond, time.Second, 2 * time.Second}
+
+// SendRetrying is [Line.Send] for a read or a dry run, which it repeats after a fault. A credential
+// plugin is run again for an attempt that follows an expired token.
+func (l *Line) SendRetrying(ctx context.Context, r Request) (map[string]any, error) {
+	if err := l.checkBefore(ctx, r); err != nil {
+		return nil, err
+	}
+	answer, err := l.send(ctx, r)
+	for _, delay := range retryDelays {
+		if !denial.IsFault(err) {
+			break
+		}
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-time.After(delay):
+		}
+		answer, err = l.send(ctx, r)
+	}
+	return answer, err
+}
+
+func (l *Line) checkBefore(ctx context.Context, r Request) error {
+	// A review of one's own rights is never stored.
+	if r.Method == http.MethodGet || r.Ref.Group == "authorization.k8s.io" {
+		return nil
+	}
+	return l.checkOnce(ctx, r.Ref)
+}
+
+func (l *Line) send(ctx context.Context, r Request) (map[string]any, error) {
 	request := l.rest.Verb(r.Method).AbsPath(groupVersionPath(r.Ref.Group, r.Ref.Version)).
 		NamespaceIfScoped(r.Ref.Namespace, r.Ref.Namespace != "").Resource(r.Ref.Resource).
 		SetHeader("Accept", runtime.ContentTypeJSON)

@@ -2,6 +2,7 @@ package line
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 
@@ -13,6 +14,7 @@ import (
 
 // serve decides what becomes of one request of the provider.
 func (l *Line) serve(w http.ResponseWriter, in *http.Request) {
+	defer refuseOnPanic(w)
 	body, err := io.ReadAll(in.Body)
 	if err != nil {
 		refuse(w, err)
@@ -53,6 +55,17 @@ func (l *Line) serve(w http.ResponseWriter, in *http.Request) {
 		return
 	}
 	l.forward(w, in, body, nil)
+}
+
+// refuseOnPanic has the provider report a panic, which the HTTP server would only log. Its value could hold a secret.
+func refuseOnPanic(w http.ResponseWriter) {
+	switch cause := recover(); cause {
+	case nil:
+	case http.ErrAbortHandler:
+		panic(cause) // An answer was cut off, and the provider must see its connection break.
+	default:
+		refuse(w, fmt.Errorf("hooktrail failed while it handled this request (%T); please report that", cause))
+	}
 }
 
 // refuse answers with an error as a Status. It sets no Retry-After, which is what client-go retries on.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -49,8 +50,8 @@ func (c *conformer) value(planned, result cty.Value, path record.Path) cty.Value
 	case !planned.IsNull() && isSequence(of):
 		return c.list(planned, result, path)
 	}
-	want, have := read(planned), read(result)
-	if (want == nil) != (have == nil) || record.Sum(want) != record.Sum(have) {
+	// The provider has given both values their types, so false and "false" differ only where the cluster tells them apart.
+	if !delta.Equal(read(planned), read(result)) {
 		c.contradict(path)
 	}
 	return planned

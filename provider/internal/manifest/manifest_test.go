@@ -68,6 +68,8 @@ func TestSettled(t *testing.T) {
 		{`{a = "1"}`, `{a = "1", c = false}`, false},
 		{`{a = []}`, `{a = unset}`, false},
 		{`{a = {}}`, `{}`, false},
+		{`{a = false}`, `{a = "false"}`, false},
+		{`{a = [1]}`, `{a = ["1"]}`, false},
 	} {
 		if got := manifest.Settled(value(t, test.planned), value(t, test.prior)); got != test.want {
 			t.Errorf("%s over %s: got %t", test.planned, test.prior, got)
@@ -102,6 +104,23 @@ func TestANewFieldInTheSchemaShows(t *testing.T) {
 	} {
 		if got := manifest.HasSchemaOf(value(t, state), value(t, sample)); got != isSame {
 			t.Errorf("beside %s: got %t", sample, got)
+		}
+	}
+}
+
+func TestOnlyAnotherElementsDefaultsAreUnknown(t *testing.T) {
+	prior := manifest.Object(value(t, `{l = [{name = "a", same = "1", own = "a", source = {mode = "1"}}, {name = "b", same = "1", own = "b"}]}`))
+	const carried = `same = "1", own = "a", none = unset, source = {mode = "1"}`
+	for written, want := range map[string]string{
+		"a": carried,
+		"b": `same = "1", own = unknown, none = unset, source = {mode = unknown}`,
+		"c": `same = "1", own = "a", none = unset, source = {mode = unknown}`,
+	} {
+		object := func(fields string) cty.Value {
+			return value(t, fmt.Sprintf(`{l = [{name = %q, %s}]}`, written, fields))
+		}
+		if got := manifest.Unshifted(object(carried), manifest.Object(object("")), prior); !got.RawEquals(object(want)) {
+			t.Errorf("element %s: got %#v", written, got)
 		}
 	}
 }

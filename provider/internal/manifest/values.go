@@ -76,9 +76,9 @@ func elements(value cty.Value) []cty.Value {
 
 // Value is the inverse of [Object]: it returns base, changed as little as is
 // needed to hold object.
-func Value(object map[string]any, base cty.Value) cty.Value { return write(object, base) }
+func (s Schema) Value(object map[string]any, base cty.Value) cty.Value { return s.write(object, base) }
 
-func write(want any, base cty.Value) cty.Value {
+func (s Schema) write(want any, base cty.Value) cty.Value {
 	if reflect.DeepEqual(read(base), want) {
 		return base
 	}
@@ -86,16 +86,16 @@ func write(want any, base cty.Value) cty.Value {
 	case nil:
 		return unset(base.Type())
 	case map[string]any:
-		return writeObject(v, base)
+		return s.writeObject(v, base)
 	case []any:
-		return writeList(v, base)
+		return s.writeList(v, base)
 	case bool:
-		return convertTo(cty.BoolVal(v), base.Type())
+		return s.typed(cty.BoolVal(v))
 	case json.Number:
-		return convertTo(convertTo(cty.StringVal(string(v)), cty.Number), base.Type())
+		return s.typed(convertTo(cty.StringVal(string(v)), cty.Number))
 	}
 	text, _ := want.(string)
-	return convertTo(cty.StringVal(text), base.Type())
+	return s.typed(cty.StringVal(text))
 }
 
 // convertTo converts a value if it can.
@@ -117,7 +117,7 @@ func unset(of cty.Type) cty.Value {
 	return cty.ObjectVal(attributes)
 }
 
-func writeObject(want map[string]any, base cty.Value) cty.Value {
+func (s Schema) writeObject(want map[string]any, base cty.Value) cty.Value {
 	of, missing := base.Type(), absent
 	if of.IsObjectType() && (base.IsNull() || !base.IsKnown()) {
 		base = unset(of)
@@ -127,7 +127,7 @@ func writeObject(want map[string]any, base cty.Value) cty.Value {
 		missing = unset(of.ElementType())
 	} else {
 		for name, child := range had {
-			fields[name] = write(want[name], child)
+			fields[name] = s.member(name).write(want[name], child)
 		}
 	}
 	for name, tree := range want {
@@ -138,7 +138,7 @@ func writeObject(want map[string]any, base cty.Value) cty.Value {
 		if !found {
 			child = missing
 		}
-		fields[name] = write(tree, child)
+		fields[name] = s.member(name).write(tree, child)
 	}
 	return keyed(of, fields)
 }
@@ -155,7 +155,7 @@ func keyed(like cty.Type, fields map[string]cty.Value) cty.Value {
 	return cty.ObjectVal(fields)
 }
 
-func writeList(want []any, base cty.Value) cty.Value {
+func (s Schema) writeList(want []any, base cty.Value) cty.Value {
 	of, missing := base.Type(), absent
 	if of.IsListType() {
 		missing = unset(of.ElementType())
@@ -165,9 +165,9 @@ func writeList(want []any, base cty.Value) cty.Value {
 	list := make([]cty.Value, len(want))
 	for i, origin := range record.Align(has, want) {
 		if origin == record.NoIndex {
-			list[i] = write(want[i], missing)
+			list[i] = s.element().write(want[i], missing)
 		} else {
-			list[i] = write(want[i], had[origin])
+			list[i] = s.element().write(want[i], had[origin])
 		}
 	}
 	return sequence(of, list)

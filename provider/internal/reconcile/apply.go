@@ -6,6 +6,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/apitypes"
 	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -26,7 +27,7 @@ func (d *draft) apply(ctx context.Context, cluster Cluster, live map[string]any,
 		// A webhook that overwrites needs no claim. A refusal may well be due to what lingers.
 		answer, err := cluster.Apply(ctx, d.addressed(d.withStringData(body), nil), ApplyOptions{Force: options.Force, DryRun: true})
 		if err != nil && !IsRefusal(err) {
-			return nil, err
+			return nil, denial.WithoutValues(err)
 		}
 		lingering = slices.DeleteFunc(lingering, func(c *delta.Change) bool { return err == nil && !delta.Equal(delta.At(answer, c.Path), c.After) })
 	}

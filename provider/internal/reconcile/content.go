@@ -24,7 +24,7 @@ func (r Resource) isDefault(object map[string]any, c *delta.Change) bool {
 		// A schema's defaults look like any other new field, and need no hiding.
 		return c.Op == record.Added && !c.Path.Last().IsElement() && computed
 	case c.Op == record.Added:
-		return root.Defaults(c.Path, c.Shared)
+		return root.Defaults(c.Path, c.Shared) || isTemplatesLabel(object, c)
 	case c.Op == record.Removed && delta.Equal(c.Before, map[string]any{}):
 		return root.Defaults(c.Path, len(c.Path)-1)
 	}
@@ -34,6 +34,17 @@ func (r Resource) isDefault(object map[string]any, c *delta.Change) bool {
 		field = field[:len(field)-1]
 	}
 	return computed && delta.At(r.Configured, field) == nil && root.Defaults(field, min(c.Shared, len(field)-1))
+}
+
+// isTemplatesLabel reports whether an addition is a label that the API server
+// has copied from the pod template, as it does for two kinds if they are sent without labels.
+func isTemplatesLabel(object map[string]any, c *delta.Change) bool {
+	labels, subject := record.FieldPath("metadata", "labels"), record.SubjectOf(object)
+	copiesLabels := slices.Contains([]string{"batch/Job", "/ReplicationController"}, subject.Group()+"/"+subject.Kind)
+	if !copiesLabels || !delta.HasPrefix(c.Path, labels) || c.Shared >= len(labels) {
+		return false
+	}
+	return delta.Equal(delta.At(object, slices.Concat(record.FieldPath("spec", "template"), c.Path)), c.After)
 }
 
 // injectionsIn returns the changes that are no defaults.

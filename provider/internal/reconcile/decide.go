@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"regexp"
@@ -49,7 +50,8 @@ type inquiry struct {
 }
 
 func (d *draft) decide(ctx context.Context, admission Admission) decision {
-	q := &inquiry{draft: d, ctx: ctx, admission: admission}
+	watch := &faultWatch{admission: admission}
+	q := &inquiry{draft: d, ctx: ctx, admission: watch}
 	q.verdicts = d.defaultVerdicts()
 	asked := slices.DeleteFunc(slices.Clone(d.open), func(in *injection) bool { return in.byController || in.isOthers || in.unwanted })
 	if len(asked) > 0 && !d.NoDryRuns {
@@ -62,6 +64,7 @@ func (d *draft) decide(ctx context.Context, admission Admission) decision {
 	if !d.NoDryRuns {
 		q.keepUnrelated()
 	}
+	q.unanswered = cmp.Or(watch.fault, q.unanswered)
 	return d.withPaddingUnlessRolling(q.decision)
 }
 

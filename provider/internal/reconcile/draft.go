@@ -57,7 +57,7 @@ func (u Update) draft(live map[string]any, entries []record.Entry) (*draft, erro
 	asInState := live
 	var after map[string]any
 	var findings []record.Finding
-	if len(entries) > 0 {
+	if lost := u.lostSincePlan(entries); len(entries)+len(lost) > 0 {
 		var err error
 		if d.before, after, err = u.Render(); err != nil {
 			return nil, err
@@ -66,6 +66,9 @@ func (u Update) draft(live map[string]any, entries []record.Entry) (*draft, erro
 		findings = u.findings(entries, live, d.before)
 		options := overlay.Options{References: []map[string]any{d.before}, Intent: apitypes.AsStored(d.before)}
 		asInState = overlay.Undo(live, findings, options).Visible
+		if err = checkLost(lost, asInState, d.before); err != nil {
+			return nil, err
+		}
 		// A typed resource's state has the computed attributes that were injected. A manifest has only its own.
 		if u.Style == Typed && !u.AsPlanned {
 			options.Intent = nil

@@ -1,6 +1,8 @@
 package reconcile
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -95,16 +97,19 @@ func (r Resource) IsRecreated(live map[string]any) bool {
 	return r.Memory.Written != "" && !r.Memory.hasSeenLastWrite(live)
 }
 
-// Remember returns the memory after a creation.
-func (r Resource) Remember(sent, result map[string]any) (m Memory) {
-	defer forgetOnPanic(&m)
-	return r.remember(sent, result, nil)
+// Remember returns the memory after a creation. Its only error is [ErrForgotten].
+func (r Resource) Remember(sent, result map[string]any) (_ Memory, err error) {
+	defer forgetOnPanic(&err)
+	return r.remember(sent, result, nil), nil
 }
 
-// forgetOnPanic is deferred once a write is stored: Terraform must hear so, whatever goes wrong. An empty memory hides nothing.
-func forgetOnPanic(m *Memory) {
-	if recover() != nil {
-		*m = Memory{}
+// ErrForgotten means that a write is stored, but that there is no memory of what admission made of it. An empty memory hides nothing.
+var ErrForgotten = errors.New("hooktrail failed while it read the answer to the write")
+
+// forgetOnPanic is deferred once a write is stored: Terraform must hear of the write, whatever goes wrong. The panic's value could hold a secret.
+func forgetOnPanic(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%w (%T)", ErrForgotten, cause)
 	}
 }
 

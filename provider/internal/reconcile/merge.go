@@ -37,7 +37,7 @@ func (o owners) ownPart(body, manifest, visible any) any {
 		written, _ := manifest.([]any)
 		has, _ := visible.([]any)
 		inManifest, inVisible, owned := record.Align(written, sent), record.Align(has, sent), o.elements(has)
-		part := []any{}
+		part, counterparts := []any{}, delta.Counterparts(has, sent)
 		for i, element := range sent {
 			var configured, present any
 			var at owners
@@ -48,6 +48,10 @@ func (o owners) ownPart(body, manifest, visible any) any {
 			}
 			if inVisible[i] != record.NoIndex {
 				present, at = has[inVisible[i]], owned[inVisible[i]]
+			}
+			// An element that is edited into another is a new one to the API server. Its plan shows it with the old one's defaults.
+			if counterparts[i] == i && (present == nil || hasAnotherPort(element, present)) {
+				configured = delta.ScalarsBeside(configured, has[i])
 			}
 			if own := at.ownPart(element, configured, present); own != nil {
 				part = append(part, withKeyOf(element, own))
@@ -65,6 +69,11 @@ func (o owners) ownPart(body, manifest, visible any) any {
 		return nil
 	}
 	return visible
+}
+
+// hasAnotherPort reports whether two elements differ in their port numbers, by which the API server tells ports apart, whatever their names.
+func hasAnotherPort(a, b any) bool {
+	return slices.ContainsFunc([]string{"port", "containerPort"}, func(key string) bool { return !delta.Alike(asObject(a)[key], asObject(b)[key]) })
 }
 
 // withKeyOf makes sure that what is left of an element still names it.

@@ -21,7 +21,8 @@ type terraform struct {
 	applied map[string]any
 	memory  reconcile.Memory
 	// explained is what the last plan's dry runs found.
-	explained []record.Entry
+	explained    []record.Entry
+	hiddenInPlan []record.Entry
 
 	noDryRuns, readmit, force bool
 }
@@ -103,7 +104,7 @@ func (tf *terraform) plan() bool {
 	if tf.style == reconcile.Manifest {
 		intent, asked = tf.view(tf.applied), tf.applied
 	}
-	tf.state, tf.explained = tf.hide(entries, tf.view(tf.stored), intent), nil
+	tf.state, tf.explained, tf.hiddenInPlan = tf.hide(entries, tf.view(tf.stored), intent), nil, entries
 	if tf.style == reconcile.Typed {
 		tf.state = tf.hide(reconcile.ForPlan(entries, tf.memory), tf.state, wanted)
 	}
@@ -154,7 +155,8 @@ func (tf *terraform) create() (err error) {
 		result, err = tf.Apply(context.Background(), tf.config, reconcile.ApplyOptions{})
 	}
 	if err == nil {
-		tf.memory, tf.state, tf.applied = tf.resource().Remember(tf.config, result), tf.view(tf.config), clone(tf.config)
+		tf.memory, err = tf.resource().Remember(tf.config, result)
+		tf.state, tf.applied = tf.view(tf.config), clone(tf.config)
 	}
 	return err
 }
@@ -162,10 +164,11 @@ func (tf *terraform) create() (err error) {
 // apply makes the update that was planned.
 func (tf *terraform) apply() error {
 	u := tf.update()
-	u.Patch = tf.patch
+	u.Patch, u.HiddenInPlan = tf.patch, tf.hiddenInPlan
 	_, memory, err := u.Send(context.Background(), tf.cluster)
 	if err == nil {
 		tf.memory, tf.state, tf.applied = memory, tf.view(tf.config), clone(tf.config)
+		tf.hiddenInPlan = nil
 	}
 	return err
 }

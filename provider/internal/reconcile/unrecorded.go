@@ -47,6 +47,7 @@ func asObject(value any) map[string]any {
 // the live object that a dry run of that configuration makes too. It sends none
 // unless there is a difference that admission could have made.
 func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, configuration map[string]any) Explanation {
+	watch := &faultWatch{admission: admission}
 	configuration = dryrun.InPlaceOf(live, apitypes.Canonical(configuration))
 	d := dryrun.Between(configuration, live)
 	suspects, root, hasEvidence := r.suspects(live, d), r.ownersOf(live), r.hasEvidenceFor(live)
@@ -85,13 +86,13 @@ func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, c
 
 	// The copy comes first, because an update without an immutable injection is refused.
 	created := dryrun.CopyOf(configuration)
-	x.Unanswered = ask(created, func() (map[string]any, error) { return admission.DryRunCreate(ctx, created) })
+	x.Unanswered = ask(created, func() (map[string]any, error) { return watch.DryRunCreate(ctx, created) })
 	// On an update a webhook may repeat what the old object has, whoever put it there.
 	update := func(keeps func(*delta.Change) bool) error {
 		updated := d.Onto(configuration, func(c *delta.Change, _ delta.Site) delta.Action {
 			return layIf(explained[c] || r.isDefault(live, c) || hasEvidence(c) || keeps(c))
 		})
-		return ask(updated, func() (map[string]any, error) { return admission.DryRunUpdate(ctx, live, updated) })
+		return ask(updated, func() (map[string]any, error) { return watch.DryRunUpdate(ctx, live, updated) })
 	}
 	if root.ours.Any() {
 		err := update(func(*delta.Change) bool { return false })
@@ -101,7 +102,7 @@ func (r Resource) AskAdmission(ctx context.Context, admission Admission, live, c
 		x.Unanswered = cmp.Or(x.Unanswered, err)
 	}
 
-	if !slices.ContainsFunc(suspects, isOpen) {
+	if x.Unanswered = cmp.Or(watch.fault, x.Unanswered); !slices.ContainsFunc(suspects, isOpen) {
 		x.Unanswered = nil
 	}
 	if !slices.ContainsFunc(suspects, func(c *delta.Change) bool { return explained[c] }) {

@@ -25,7 +25,7 @@ import (
 type Update struct {
 	Resource
 	// Render returns the provider's JSON for the prior and for the planned state.
-	// It is called only for an object with injections.
+	// It is called only for an object that has injections, or had them in the plan.
 	Render func() (before, after map[string]any, err error)
 	// Patch makes a typed resource's change to an object. Without it, the change is the one between the renderings.
 	Patch func(object map[string]any) (map[string]any, error)
@@ -34,6 +34,9 @@ type Update struct {
 	Force bool
 	// Uncompared are a manifest's computed_fields, in which a plan shows no removal.
 	Uncompared []record.Path
+
+	// HiddenInPlan are the entries that explained the object when it was planned.
+	HiddenInPlan []record.Entry
 
 	// AsPlanned is for a plan that was made without hooktrail, and shows the removal of the injections in state.
 	AsPlanned bool
@@ -71,13 +74,14 @@ func (u Update) Predict(ctx context.Context, admission Admission, live map[strin
 const attempts = 20
 
 // Send makes the update. It returns the stored object and the resource's new
-// memory. After an error the old memory still holds.
+// memory. After an error the old memory still holds, unless that error is [ErrForgotten].
 func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, Memory, error) {
 	var s sending
 	for attempt := 1; ; attempt++ {
 		result, err := s.try(ctx, u, cluster)
 		if err == nil {
-			return result, s.memoryAfter(ctx, cluster, result), nil
+			memory, err := s.memoryAfter(ctx, cluster, result)
+			return result, memory, err
 		}
 		if !isStale(err) || attempt == attempts {
 			return nil, Memory{}, err
@@ -111,6 +115,9 @@ func (s *sending) try(ctx context.Context, u Update, cluster Cluster) (map[strin
 	} else {
 		return nil, err
 	}
+	if errors.Is(s.decided.unanswered, ErrNoAnswer) {
+		return nil, fmt.Errorf("nothing was written, because %w. Apply again, or keep every injection with --no-dry-runs", s.decided.unanswered)
+	}
 	if u.Style == Typed {
 		return cluster.Update(ctx, live, s.withTakeovers(dryrun.InPlaceOf(live, s.decided.target)))
 	}
@@ -121,9 +128,9 @@ func (s *sending) try(ctx context.Context, u Update, cluster Cluster) (map[strin
 }
 
 // memoryAfter returns the resource's memory once the update is stored.
-func (d *draft) memoryAfter(ctx context.Context, admission Admission, result map[string]any) (m Memory) {
-	defer forgetOnPanic(&m)
-	return d.withCoOwned(ctx, admission, result, d.remember(d.intent, result, d.entries))
+func (d *draft) memoryAfter(ctx context.Context, admission Admission, result map[string]any) (_ Memory, err error) {
+	defer forgetOnPanic(&err)
+	return d.withCoOwned(ctx, admission, result, d.remember(d.intent, result, d.entries)), nil
 }
 
 // isStale reports whether a write failed because the object has changed since it was read.

@@ -251,12 +251,12 @@ func TestDryRunsAreSentOnlyForInjections(t *testing.T) {
 	})
 }
 
-func TestAdmissionThatDoesNotAnswerLosesNothing(t *testing.T) {
+func TestAdmissionThatRefusesDryRunsLosesNothing(t *testing.T) {
 	inEveryWay(t, func(b bench) {
 		b.start(once(containers.defaults("agent", "v1")))
 		b.readmit, b.validate = true, func(map[string]any, map[string]any) error {
 			if b.writes == 0 {
-				return apierrors.NewServiceUnavailable("the webhook timed out")
+				return apierrors.NewBadRequest("the webhook does not support dry run")
 			}
 			return nil
 		}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"os/exec"
-	"runtime"
 	"sync"
 
 	"github.com/hashicorp/go-hclog"
@@ -23,8 +23,8 @@ import (
 type Upstream struct {
 	// Command prepares a new provider process.
 	Command func() *exec.Cmd
-	// Dir is the working directory that Terraform would give the provider.
-	Dir string
+	// Version is the provider's release, such as 2.30.0, if that is known.
+	Version string
 	// Running, if set, is a provider that somebody else started, and is used instead.
 	Running *plugin.ReattachConfig
 	// Log receives the provider's log, and Crashes the stack trace if it panics.
@@ -65,8 +65,8 @@ func (u Upstream) start(env environment) (*process, error) {
 		Stderr:           &crashWatch{log: redacting{u.Log}, crashes: u.Crashes},
 		SyncStderr:       redacting{u.Log},
 		SkipHostEnv:      true,
-		// Elsewhere the provider listens on a socket in a private folder.
-		AutoMTLS: runtime.GOOS == "windows" && u.Running == nil,
+		// As under Terraform, the provider listens where others can connect, and serves only the holder of a key.
+		AutoMTLS: u.Running == nil,
 		GRPCDialOptions: []grpc.DialOption{
 			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
 			grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
@@ -85,7 +85,11 @@ func (u Upstream) start(env environment) (*process, error) {
 	var err error
 	releaseThread := child.OnOwnThread(func() { protocol, err = p.client.Client() })
 	p.end = sync.OnceFunc(func() {
+		listening := p.client.ReattachConfig()
 		p.client.Kill()
+		if u.Running == nil && listening != nil && listening.Addr.Network() == "unix" {
+			_ = os.Remove(listening.Addr.String()) // Only a provider that has crashed leaves its socket.
+		}
 		releaseThread()
 	})
 	if err != nil {

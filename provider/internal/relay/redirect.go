@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/provider/internal/settings"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
@@ -25,10 +27,13 @@ func (p *pool) redirect(ctx context.Context, request wire.Message) *configuratio
 	if err != nil {
 		return direct(errUnreadable)
 	}
-	// Release 3.0 of the provider brought protocol version 6.
-	given := settings.Settings{Dir: p.upstream.Dir, Version2: p.version == 5}
+	given := settings.Settings{Version: p.providerVersion()}
 	if given.Block, err = request.Value(wire.ConfigureSettings, schema.Type); err != nil {
 		return direct(errUnreadable)
+	}
+	if !given.Block.IsWhollyKnown() && request.Get(wire.ConfigureCapabilities).Number(wire.DeferralAllowed) != 0 {
+		// The provider must see the unknown values, so that it defers its resources.
+		return direct(settings.ErrUnknown)
 	}
 	lines, err := p.newLines(given, request)
 	if err != nil {
@@ -50,8 +55,20 @@ func (p *pool) redirect(ctx context.Context, request wire.Message) *configuratio
 	return &configuration{original: request, sent: sent, endpoint: endpoint, lines: lines, fingerprint: p.fingerprintOf(given.Block, schemas)}
 }
 
+// providerVersion returns a [settings.Settings.Version]. An unknown release is taken for the last one of its protocol.
+func (p *pool) providerVersion() string {
+	switch version := "v" + p.upstream.Version; {
+	case semver.IsValid(version):
+		return version
+	case p.version == 5:
+		return "v2.38.0"
+	}
+	return "v3.1.0"
+}
+
 // newLines returns one line for both halves of the provider, or one each if they connect differently.
 func (p *pool) newLines(given settings.Settings, request wire.Message) (map[settings.Half]*line.Line, error) {
+	kubeconfigsChanged := given.WatchKubeconfigs()
 	configs, err := given.Resolve()
 	if err != nil {
 		return nil, err
@@ -60,7 +77,7 @@ func (p *pool) newLines(given settings.Settings, request wire.Message) (map[sett
 	for _, half := range []settings.Half{settings.Typed, settings.Manifest} {
 		if half == settings.Manifest && configs[half] == configs[settings.Typed] {
 			lines[half] = lines[settings.Typed]
-		} else if lines[half], err = line.New(configs[half], p.witness(request, half)); err != nil {
+		} else if lines[half], err = line.New(configs[half], p.witness(request, half, kubeconfigsChanged)); err != nil {
 			// client-go's error could quote a credential.
 			return nil, errors.New("the provider's credentials cannot be loaded")
 		}

@@ -76,9 +76,6 @@ func (s *Server) newGRPC(options []grpc.ServerOption) *grpc.Server {
 		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window), grpc.NumStreamWorkers(workers))...)
 }
 
-// ProtocolVersion returns the version that the provider, and so the relay, speaks.
-func (s *Server) ProtocolVersion() int { return s.pool.version }
-
 // Schemas returns the provider's schemas.
 func (s *Server) Schemas() (wire.Schemas, error) { return s.pool.schemas() }
 

@@ -15,13 +15,19 @@ import (
 )
 
 // witness starts a process with the user's settings and environment, and reads through one half of it.
-func (p *pool) witness(request wire.Message, half settings.Half) line.Witness {
+//
+// A provider keeps the cluster that its kubeconfig named when it was configured, and so does the line.
+// Once that file has changed, a new process can say nothing about either, and the line goes unchecked.
+func (p *pool) witness(request wire.Message, half settings.Half, kubeconfigsChanged func() bool) line.Witness {
 	return func(ctx context.Context) (line.Reader, func(), error) {
 		on, err := p.fresh(ctx, inherited)
 		if err != nil {
 			return nil, nil, err
 		}
 		response, err := p.invoke(ctx, on, p.dialect.configure, request)
+		if kubeconfigsChanged() {
+			return cannotRead, func() { p.letGo(on) }, nil
+		}
 		if text := response.Errors(wire.ConfigureDiagnostics); err == nil && text != "" {
 			err = errors.New(strings.TrimSpace(text))
 		}
@@ -35,6 +41,10 @@ func (p *pool) witness(request wire.Message, half settings.Half) line.Witness {
 		}
 		return read, func() { p.letGo(on) }, nil
 	}
+}
+
+func cannotRead(context.Context, record.Subject) (line.Reading, error) {
+	return line.Reading{}, errors.ErrUnsupported
 }
 
 // typedReader refreshes a resource of which only the ID is known, as an import does.

@@ -1,7 +1,9 @@
 package resources
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -18,17 +20,17 @@ import (
 type call struct {
 	*exchange
 	filter *Filter
+	// noLine says why the provider has no line, once a step has asked for it.
+	noLine error
+	// unfilteredBecause says why Terraform sees the resource as the provider reports it.
+	unfilteredBecause string
 }
 
 // reach returns the way to an object, or nil if the provider has no line. It lets the resource look things up there.
 func (c *call) reach(subject record.Subject, r *reconcile.Resource) (*object, error) {
 	l, err := c.provider.Line()
 	if err != nil {
-		if (c.method == wire.Read || c.isUpdate()) && c.filter.isFirstTime(err.Error()) {
-			c.warn("hooktrail cannot follow this provider to its cluster", fmt.Sprintf(
-				"Its resources behave as under plain Terraform: injections show as differences, and an update may remove them. The cause: %v.", err))
-		}
-		return nil, nil //nolint:nilnil // Having no line is no failure.
+		return nil, c.withoutLine(err)
 	}
 	ref, err := l.Locate(c.ctx, subject)
 	if err != nil {
@@ -37,6 +39,50 @@ func (c *call) reach(subject record.Subject, r *reconcile.Resource) (*object, er
 	r.PublishedRules = func() []controllers.Rule { return c.filter.lookups.publishedRules(c.ctx, l) }
 	r.DeclaresQuantity = func(fieldNames []string) bool { return c.filter.lookups.declaresQuantity(c.ctx, l, ref, fieldNames) }
 	return newObject(l, ref, subject, *r), nil
+}
+
+// withoutLine leaves the resource to the provider. It returns an error for an update whose
+// plan was made from a state with hidden fields, which the provider alone would apply wrongly.
+func (c *call) withoutLine(cause error) error {
+	c.noLine = cause
+	if c.isUpdate() && c.note().Hides {
+		return fmt.Errorf("its plan hid fields, and now %w. Plan again, with a refresh", cause)
+	}
+	c.unfilteredBecause = cause.Error()
+	if (c.method == wire.Read || c.isUpdate()) && c.filter.isFirstTime(cause.Error()) {
+		c.warn("hooktrail cannot follow this provider to its cluster", fmt.Sprintf(
+			"Its resources behave as under plain Terraform: injections show as differences, and an update may remove them. The cause: %v.", cause))
+	}
+	return nil
+}
+
+// conclude notes what later phases must know of the answer, whichever family has given it.
+func (c *call) conclude() error {
+	switch {
+	case c.errors() != "":
+	case c.method == wire.Read && c.noLine != nil:
+		n := noteIn(c.response.Get(wire.ReadNewPrivate))
+		n.RefreshedWithoutLine, n.Hides = true, false
+		return c.keepNote(n)
+	case c.method == wire.Plan && !c.isNull(wire.PlanPriorState) && !c.isNull(wire.PlanProposedState) && !c.plansNoChange():
+		return c.noteHiddenInPlan()
+	}
+	return nil
+}
+
+// noteHiddenInPlan keeps [Filter.PlanNeedsRelay] true to the plan in the response.
+func (c *call) noteHiddenInPlan() error {
+	// A manifest lists the paths that would force a replacement whether they have changed or not.
+	n := noteIn(c.response.Get(wire.PlanPlannedPrivate))
+	if !n.hidesFields() || c.typeName != manifestType && c.plansReplacement() {
+		return nil
+	}
+	prior, priorErr := c.request.Value(wire.PlanPriorState, c.schema.Type)
+	planned, plannedErr := c.state()
+	if priorErr != nil || plannedErr != nil || !planned.RawEquals(prior) {
+		c.filter.needsRelay.Store(true)
+	}
+	return cmp.Or(priorErr, plannedErr)
 }
 
 // ignoringNotServed leaves it to the provider to say that the cluster lacks a kind.
@@ -76,9 +122,12 @@ func (c *call) forwardWriting(o *object, request wire.Message,
 		}
 	}
 	var w write
+	var forgotten error
 	release, err := o.line.Intercept(c.ctx, o.ref, func(ctx context.Context, r line.Request) (_ map[string]any, err error) {
 		o.follow(r)
-		w.live, w.memory, err = send(ctx, r)
+		if w.live, w.memory, err = send(ctx, r); errors.Is(err, reconcile.ErrForgotten) {
+			forgotten, err = err, nil
+		}
 		return w.live, err
 	})
 	if err != nil {
@@ -88,6 +137,10 @@ func (c *call) forwardWriting(o *object, request wire.Message,
 	read, err := c.forwardWatching(o, request)
 	if release(); w.live != nil && read != nil && !isOlder(read, w.live) {
 		w.live = read
+	}
+	if forgotten != nil {
+		c.warn("hooktrail does not know what was injected into "+o.subject.String(),
+			fmt.Sprintf("The write is stored, but its injections may show as differences. Please report this as a bug: %v.", forgotten))
 	}
 	c.warnOfRefusedRecord(o)
 	return w, err
@@ -104,7 +157,7 @@ func (c *call) mode(n note) Mode {
 
 // refreshed returns the note with what a refresh tells the plan, also when Terraform repeats that in another process.
 func (c *call) refreshed(n note, o *object) note {
-	n.Mode = c.filter.options.Mode
+	n.Mode, n.RefreshedWithoutLine = c.filter.options.Mode, n.RefreshedWithoutLine && o == nil
 	n.ReadOnly = c.filter.options.InPackage && o != nil && n.Written == "" && !n.NoDryRuns && c.filter.lookups.isReadOnly(c.ctx, o.line, o.ref)
 	return n
 }
@@ -113,7 +166,12 @@ func (c *call) refreshed(n note, o *object) note {
 func (c *call) update(r reconcile.Resource, n note) reconcile.Update {
 	mode := c.mode(n)
 	r.Memory = r.Memory.With(n.Explained)
-	return reconcile.Update{Resource: r, NoDryRuns: mode.NoDryRuns, Readmit: mode.Readmit, AsPlanned: c.filter.options.SavedPlan.isPlain()}
+	u := reconcile.Update{Resource: r, NoDryRuns: mode.NoDryRuns, Readmit: mode.Readmit, AsPlanned: c.filter.options.SavedPlan.isPlain()}
+	// A part sends only its own keys, so it can neither miss its place nor remove anything else.
+	if c.method == wire.Apply && !u.AsPlanned && !n.RefreshedWithoutLine && r.Style != reconcile.Part {
+		u.HiddenInPlan = n.entries()
+	}
+	return u
 }
 
 // evidence gathers what explains the object.

@@ -78,14 +78,22 @@ func (x *exchange) values(message wire.Message, into map[wire.Field]*cty.Value) 
 }
 
 // withValues returns the request with fields replaced.
-func (x *exchange) withValues(values map[wire.Field]cty.Value) (request wire.Message, err error) {
-	request = x.request
+func (x *exchange) withValues(values map[wire.Field]cty.Value) (wire.Message, error) {
+	return x.encode(x.request, values)
+}
+
+// newRequest returns a request about the resource type that has only these fields.
+func (x *exchange) newRequest(values map[wire.Field]cty.Value) (wire.Message, error) {
+	return x.encode(wire.Message{}.Append(wire.TypeName, []byte(x.typeName)), values)
+}
+
+func (x *exchange) encode(message wire.Message, values map[wire.Field]cty.Value) (_ wire.Message, err error) {
 	for field, value := range values {
-		if request, err = request.WithValue(field, value, x.schema.Type); err != nil {
+		if message, err = message.WithValue(field, value, x.schema.Type); err != nil {
 			return nil, err
 		}
 	}
-	return request, nil
+	return message, nil
 }
 
 // isNull reports whether a field of the request holds no state, without decoding it.
@@ -118,7 +126,7 @@ func (x *exchange) keepPriorState() {
 func (x *exchange) refuse(cause error) {
 	x.answered, x.response = true, wire.Message{}
 	x.report(wire.Error, "The object was not updated",
-		fmt.Sprintf("hooktrail could not prepare the update so that it keeps what was injected. The cause: %v", cause))
+		fmt.Sprintf("hooktrail could not prepare the update so that it keeps what was injected. The cause: %s", oneLine(cause)))
 }
 
 var diagnosticsField = map[string]wire.Field{

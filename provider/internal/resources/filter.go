@@ -6,14 +6,19 @@
 package resources
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
+
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/provider/internal/relay"
 	"github.com/hooktrail/hooktrail/provider/internal/summary"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // Options say how to treat one run.
@@ -23,7 +28,9 @@ type Options struct {
 	Mode
 	// SavedPlan is the plan that the run applies, or nil if it makes its own.
 	SavedPlan *SavedPlan
-	// InPackage is true if Terraform has started this process, for one phase of a run of which nothing else is known.
+	// RefreshOnly is true if Terraform will plan no resource, so that a refresh must report drift itself.
+	RefreshOnly bool
+	// InPackage is true if Terraform has started this process, for one phase of a run.
 	InPackage bool
 	// Explain lists the hidden fields in warnings.
 	Explain bool
@@ -53,6 +60,11 @@ type Filter struct {
 	lookups     lookups
 	// samples holds a *sample for each line and kind.
 	samples sync.Map
+	// schemas holds a *kindSchema for each line and kind.
+	schemas sync.Map
+	// unexplained holds the UID of each object whose plan got no answer from admission.
+	unexplained sync.Map
+	needsRelay  atomic.Bool
 	// said holds what has been warned of. Terraform plans each change a second time as it applies it.
 	said sync.Map
 }
@@ -61,6 +73,10 @@ type Filter struct {
 func NewFilter(options Options, findings *summary.Collector) *Filter {
 	return &Filter{options: options, findings: findings}
 }
+
+// PlanNeedsRelay reports whether an update was planned for an object with hidden fields. The provider
+// alone would apply that to the whole object, where a position in a list may hold another element.
+func (f *Filter) PlanNeedsRelay() bool { return f.needsRelay.Load() }
 
 // isFirstTime reports whether nobody has asked about the topic yet.
 func (f *Filter) isFirstTime(topic string) bool {
@@ -74,6 +90,8 @@ type handler interface {
 	read(c *call) error
 	plan(c *call) error
 	apply(c *call) error
+	// subject names the object of a state.
+	subject(state cty.Value) record.Subject
 }
 
 type resourceType struct {
@@ -103,7 +121,7 @@ func (f *Filter) resourceType(provider relay.Provider, name string) *resourceTyp
 		if mapping := typed.For(name, schema); mapping != nil && schema.Attributes["metadata"].Type.IsListType() {
 			return &resourceType{schema, typedHandler{mapping}}
 		}
-		return nil
+		return &resourceType{schema, unsupportedHandler{name}}
 	}))
 	lookUp, _ := stored.(func() *resourceType)
 	return lookUp()
@@ -142,8 +160,12 @@ func (f *Filter) serve(x *exchange, h handler) (wire.Message, error) {
 	if c.failure != nil {
 		return nil, c.failure
 	}
-	if err != nil {
-		c.warn("hooktrail could not filter this resource", fmt.Sprintf("It is shown as the provider reports it. The cause: %v", err))
+	if err = cmp.Or(err, recovering(c.conclude)); err != nil {
+		c.unfilteredBecause = oneLine(err)
+		c.warn("hooktrail could not filter this resource", "It is shown as the provider reports it. The cause: "+c.unfilteredBecause)
+	}
+	if c.unfilteredBecause != "" {
+		c.foundUnfiltered(h)
 	}
 	return c.answer(), nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/provider/internal/summary"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // countingProvider answers every call with nothing.
@@ -31,6 +32,8 @@ func (panicking) read(*call) error  { panic("hunter2") }
 func (panicking) plan(*call) error  { panic("hunter2") }
 func (panicking) apply(*call) error { panic("hunter2") }
 
+func (panicking) subject(cty.Value) record.Subject { return record.Subject{Name: "app"} }
+
 func TestAPanicRefusesAnUpdateAndNothingElse(t *testing.T) {
 	state, none := cty.StringVal("state"), cty.NullVal(cty.String)
 	for name, test := range map[string]struct {
@@ -50,13 +53,17 @@ func TestAPanicRefusesAnUpdateAndNothingElse(t *testing.T) {
 		if x.request, err = x.withValues(map[wire.Field]cty.Value{wire.ApplyPriorState: test.prior, wire.ApplyPlannedState: test.planned}); err != nil {
 			t.Fatal(err)
 		}
-		response, err := NewFilter(Options{}, &summary.Collector{}).serve(x, panicking{})
+		var findings summary.Collector
+		response, err := NewFilter(Options{}, &findings).serve(x, panicking{})
 		failed := response.Errors(diagnosticsField[test.method]) != ""
 		if err != nil || failed != test.refused || (provider.calls == 0) != test.refused {
 			t.Errorf("%s: %d calls, answer %q, error %v", name, provider.calls, response, err)
 		}
 		if !strings.Contains(string(response), "report this as a bug") || strings.Contains(string(response), "hunter2") {
 			t.Errorf("%s: the answer is %q", name, response)
+		}
+		if named := findings.Summary().Resources; !test.refused && (len(named) != 1 || named[0].Object.Name != "app" || named[0].Unfiltered == "") {
+			t.Errorf("%s: the summary has %+v", name, named)
 		}
 	}
 }

@@ -56,12 +56,12 @@ func (p *planning) hid(hidden []record.Finding) {
 }
 
 // subject names the object as the cluster does, which knows whether it has a namespace.
-func (p *planning) subject() record.Subject {
-	if p.live != nil {
-		return record.SubjectOf(p.live)
+func (t *target) subject() record.Subject {
+	if t.live != nil {
+		return record.SubjectOf(t.live)
 	}
-	subject := p.object.subject
-	subject.Namespace = p.object.ref.Namespace
+	subject := t.object.subject
+	subject.Namespace = t.object.ref.Namespace
 	return subject
 }
 
@@ -73,10 +73,10 @@ func (p *planning) foundRevisions(revisions []reconcile.Revision) {
 	p.found(p.subject(), findings)
 }
 
-func (p *planning) foundDrift(drifts []reconcile.Drift) {
+func (t *target) foundDrift(drifts []reconcile.Drift) {
 	var findings summary.Resource
 	for _, d := range drifts {
 		findings.Drift = append(findings.Drift, summary.Drift{Path: d.Path.String(), Managers: append([]string{}, d.Managers...)})
 	}
-	p.found(p.subject(), findings)
+	t.found(t.subject(), findings)
 }

@@ -35,7 +35,7 @@ func (l *lookups) once(key lookupKey, read func() map[string]any) map[string]any
 func (l *lookups) publishedRules(ctx context.Context, on *line.Line) []controllers.Rule {
 	ref := line.Ref{Group: controllers.AdmissionGroup, Version: "v1", Resource: "mutatingwebhookconfigurations", Name: controllers.PolicyHolder}
 	holder := l.once(lookupKey{on, ref}, func() map[string]any {
-		object, _ := on.Send(ctx, line.Request{Method: http.MethodGet, Ref: ref})
+		object, _ := on.SendRetrying(ctx, line.Request{Method: http.MethodGet, Ref: ref})
 		return object
 	})
 	policy, _ := delta.At(holder, record.FieldPath("metadata", "annotations", controllers.PolicyAnnotation)).(string)
@@ -53,7 +53,7 @@ func (l *lookups) isReadOnly(ctx context.Context, on *line.Line, of line.Ref) bo
 					ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: verb, Group: of.Group, Resource: of.Resource, Namespace: of.Namespace},
 				},
 			})
-			answer, _ := on.Send(ctx, line.Request{Method: http.MethodPost, Ref: reviews, Body: body})
+			answer, _ := on.SendRetrying(ctx, line.Request{Method: http.MethodPost, Ref: reviews, Body: body})
 			return answer
 		})
 		return delta.At(review, record.FieldPath("status", "allowed")) == false
@@ -67,7 +67,7 @@ func (l *lookups) declaresQuantity(ctx context.Context, on *line.Line, of line.R
 	// The provider lists definitions, so its user need not have the right to get one.
 	found := l.once(lookupKey{on, line.Ref{Group: of.Group, Resource: of.Resource}}, func() map[string]any {
 		query := url.Values{"fieldSelector": {"metadata.name=" + of.Resource + "." + of.Group}}
-		list, _ := on.Send(ctx, line.Request{Method: http.MethodGet, Ref: all, Query: query})
+		list, _ := on.SendRetrying(ctx, line.Request{Method: http.MethodGet, Ref: all, Query: query})
 		return list
 	})
 	definitions, _ := found["items"].([]any)

@@ -10,7 +10,6 @@ import (
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/typed"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
-	"github.com/hooktrail/hooktrail/record"
 )
 
 func (h manifestHandler) apply(c *call) error {
@@ -20,11 +19,16 @@ func (h manifestHandler) apply(c *call) error {
 		return err
 	}
 	resource := h.resource(planned, n)
-	resource.Configured = manifest.Object(planned.GetAttr("manifest"))
 	o, err := c.reach(h.subject(planned), &resource)
 	if o == nil {
 		return err
 	}
+	schema, err := c.schemaOf(o, planned)
+	if err != nil {
+		return err
+	}
+	comparison := schema.Comparing(planned)
+	resource.Configured, resource.Computed = comparison.Manifest, schema.DeclaresScalar
 	request, err := c.withValues(map[wire.Field]cty.Value{wire.ApplyPriorState: prior, wire.ApplyPlannedState: planned})
 	if err != nil {
 		return err
@@ -35,7 +39,7 @@ func (h manifestHandler) apply(c *call) error {
 			return nil, reconcile.Memory{}, err
 		}
 		if !prior.IsNull() {
-			m := manifestPlan{prior, planned}
+			m := manifestPlan{prior, planned, schema}
 			u.Applied, u.Render, u.Uncompared = m.applied(), h.renderer(m, u.Body), manifest.ComputedPaths(planned)
 			return u.Send(ctx, o)
 		}
@@ -43,7 +47,8 @@ func (h manifestHandler) apply(c *call) error {
 		if err != nil {
 			return nil, reconcile.Memory{}, err
 		}
-		return result, resource.Remember(u.Body, result), nil
+		memory, err := resource.Remember(u.Body, result)
+		return result, memory, err
 	})
 	if err != nil || w.live == nil {
 		return err
@@ -55,13 +60,11 @@ func (h manifestHandler) apply(c *call) error {
 	}
 	resource.Memory, resource.Applied = w.memory, resource.Configured
 	evidence := c.evidence(resource, w.live)
-	if err = c.keepNote(note{Memory: evidence.Memory}); err != nil {
+	visible, hidden := h.hide(evidence.Entries, manifest.Object(result.GetAttr("object")), resource.Configured, manifest.Object(planned.GetAttr("object")), comparison)
+	if err = h.noteHidden(c, note{}, evidence, w.live, hidden); err != nil {
 		return err
 	}
-	visible, hidden := h.hide(evidence.Entries, manifest.Object(result.GetAttr("object")), resource.Configured,
-		manifest.Object(planned.GetAttr("object")), computedContent(result))
-	c.hid(record.SubjectOf(w.live), hidden, evidence.BasisOf)
-	return h.conform(c, planned, typed.With(result, "object", manifest.Value(visible, result.GetAttr("object"))))
+	return h.conform(c, planned, typed.With(result, "object", schema.Value(visible, result.GetAttr("object"))), comparison)
 }
 
 // applying completes an update with the provider's server-side apply.
@@ -72,8 +75,14 @@ func applying(u reconcile.Update, r line.Request) (_ reconcile.Update, err error
 }
 
 // conform answers with the planned object, which is all that Terraform accepts, and says where the result is another.
-func (h manifestHandler) conform(c *call, planned, result cty.Value) error {
-	object, contradictions := manifest.Conform(planned.GetAttr("object"), result.GetAttr("object"))
+// An uncompared field belongs to the cluster, so a new value there gets no warning, and waits for the next refresh.
+func (h manifestHandler) conform(c *call, planned, result cty.Value, comparison manifest.Comparison) error {
+	plannedObject, resultObject := planned.GetAttr("object"), result.GetAttr("object")
+	object, contradictions := manifest.Conform(plannedObject, resultObject)
+	if len(contradictions) > 0 {
+		compared := comparison.WithUncompared(manifest.Object(resultObject), manifest.Object(plannedObject))
+		_, contradictions = manifest.Conform(plannedObject, comparison.Value(compared, resultObject))
+	}
 	if len(contradictions) > 0 {
 		fields := make([]string, len(contradictions))
 		for i, path := range contradictions {
@@ -81,7 +90,7 @@ func (h manifestHandler) conform(c *call, planned, result cty.Value) error {
 		}
 		c.warn(h.subject(planned).String()+" differs from the plan",
 			"The cluster has other values than were planned, and admission did not make them. "+
-				"The next refresh reads them, and a plan shows those that the configuration sets:"+listed(fields))
+				"The next plan shows them:"+listed(fields))
 	}
 	if c.note().Unfiltered != nil {
 		shown, err := c.request.Value(wire.ApplyPlannedState, c.schema.Type)

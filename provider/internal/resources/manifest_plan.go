@@ -18,6 +18,7 @@ import (
 type manifestPlan struct {
 	// base is the prior state without the injections that are still in it.
 	base, planned cty.Value
+	schema        manifest.Schema
 }
 
 // isChanged is false for a difference that lies only in how the two objects spell what is not set.
@@ -29,10 +30,10 @@ func (m manifestPlan) isChanged() bool {
 
 // applied returns the manifest that the object was last given. An imported object has only the new one.
 func (m manifestPlan) applied() map[string]any {
-	if written := manifest.Object(m.base.GetAttr("manifest")); written != nil {
+	if written := m.schema.Sent(m.base.GetAttr("manifest")); written != nil {
 		return written
 	}
-	return manifest.Object(m.planned.GetAttr("manifest"))
+	return m.schema.Sent(m.planned.GetAttr("manifest"))
 }
 
 func (h manifestHandler) plan(c *call) error {
@@ -49,9 +50,13 @@ func (h manifestHandler) plan(c *call) error {
 	if p == nil || h.subject(planned) != p.object.subject {
 		return ignoringNotServed(err)
 	}
-	p.resource.Configured = manifest.Object(planned.GetAttr("manifest"))
+	schema, err := c.schemaOf(p.object, prior)
+	if err != nil {
+		return err
+	}
+	p.resource.Configured, p.resource.Computed = schema.Sent(planned.GetAttr("manifest")), schema.DeclaresScalar
 	h.warnOfUnshownEdits(p, prior, planned)
-	m := manifestPlan{prior, planned}
+	m := manifestPlan{prior, planned, schema}
 	p.resource.Applied = m.applied()
 	if !m.isChanged() && !c.mode(p.next).Readmit {
 		return c.setState(prior)
@@ -75,7 +80,7 @@ func (h manifestHandler) plan(c *call) error {
 		// Injections that state has, and that stay, show no change.
 		leftovers := delta.Between(manifest.Object(m.base.GetAttr("object")), manifest.Object(prior.GetAttr("object")))
 		object := m.planned.GetAttr("object")
-		planned = typed.With(m.planned, "object", manifest.Value(leftovers.Onto(manifest.Object(object), delta.LayAll), object))
+		planned = typed.With(m.planned, "object", schema.Value(leftovers.Onto(manifest.Object(object), delta.LayAll), object))
 	case isDue:
 		planned = typed.With(prior, "object", manifest.WithUnknownVersion(prior.GetAttr("object")))
 		c.response = c.response.With(wire.PlanRequiresReplace, nil)
@@ -93,18 +98,15 @@ func (h manifestHandler) plan(c *call) error {
 	return c.setState(planned)
 }
 
-// replan plans from an object without the injections that the refresh had to leave: those
-// that only a dry run explains, and those in a field that computed_fields no longer names.
+// replan plans from an object without the injections that the refresh had to leave: those that
+// only a dry run explains, and those in a field that the new manifest compares and the old one did not.
 func (h manifestHandler) replan(p *planning, m manifestPlan) (manifestPlan, error) {
 	applied, object := m.applied(), m.base.GetAttr("object")
 	entries := p.askAdmission(func() (map[string]any, error) { return apitypes.Retyped(applied, p.live), nil })
-	if len(entries) > 0 || !m.base.GetAttr("computed_fields").RawEquals(m.planned.GetAttr("computed_fields")) || m.base.GetAttr("manifest").IsNull() {
-		entries = append(entries, p.resource.Evidence(p.live).Entries...)
-	}
-	if len(entries) == 0 {
+	if entries = append(entries, p.resource.Evidence(p.live).Entries...); len(entries) == 0 {
 		return m, nil
 	}
-	visible, hidden := h.hide(entries, manifest.Object(object), applied, nil, manifest.ComputedPaths(m.planned))
+	visible, hidden := h.hide(entries, manifest.Object(object), applied, nil, m.schema.Comparing(m.planned))
 	if len(hidden) == 0 {
 		return m, nil
 	}
@@ -112,7 +114,7 @@ func (h manifestHandler) replan(p *planning, m manifestPlan) (manifestPlan, erro
 	if err != nil {
 		return m, err
 	}
-	object = manifest.Value(visible, object)
+	object = m.schema.Value(visible, object)
 	m.base = typed.With(m.base, "object", object)
 	request, err := p.withValues(map[wire.Field]cty.Value{wire.PlanPriorState: m.base, wire.PlanProposedState: typed.With(proposed, "object", object)})
 	if err != nil {
@@ -127,7 +129,7 @@ func (h manifestHandler) replan(p *planning, m manifestPlan) (manifestPlan, erro
 func (h manifestHandler) foresee(p *planning, m manifestPlan, isChanged bool) bool {
 	complete := func(u reconcile.Update) reconcile.Update {
 		known := typed.KnownOrPrior(m.planned.GetAttr("manifest"), m.base.GetAttr("manifest"), m.planned.GetAttr("manifest"))
-		u.Configured = manifest.Object(known)
+		u.Configured = m.schema.Sent(known)
 		body, _ := manifest.Merge(u.Configured, manifest.Object(m.planned.GetAttr("object"))).(map[string]any)
 		u.Body, u.Render = apitypes.Retyped(body, p.live), h.renderer(m, p.live)
 		u.Uncompared = manifest.ComputedPaths(m.planned)
@@ -146,7 +148,7 @@ func (h manifestHandler) foresee(p *planning, m manifestPlan, isChanged bool) bo
 // renderer returns a [reconcile.Update.Render]. Live gives the JSON types of a custom resource.
 func (manifestHandler) renderer(m manifestPlan, live map[string]any) func() (before, after map[string]any, err error) {
 	return func() (before, after map[string]any, err error) {
-		return apitypes.Retyped(m.applied(), live), manifest.Object(m.planned.GetAttr("manifest")), nil
+		return apitypes.Retyped(m.applied(), live), m.schema.Sent(m.planned.GetAttr("manifest")), nil
 	}
 }
 

@@ -1,6 +1,7 @@
 package resources
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -26,8 +27,6 @@ func (manifestHandler) resource(state cty.Value, n note) reconcile.Resource {
 			r.Manager = name
 		}
 	}
-	objectType := state.GetAttr("object").Type()
-	r.Computed = func(fieldNames []string) bool { return manifest.DeclaresScalar(objectType, fieldNames) }
 	return r
 }
 
@@ -42,25 +41,33 @@ func (manifestHandler) subject(state cty.Value) record.Subject {
 
 // hide returns an object as Terraform should see it, in the manifest's spelling. Known is
 // the object as Terraform last saw or planned it, which has the API server's defaults.
-// What lies in the computed paths stays, so that outputs keep their live values.
-func (manifestHandler) hide(entries []record.Entry, shown, written, known map[string]any, computed []record.Path) (map[string]any, []record.Finding) {
-	entries = slices.DeleteFunc(slices.Clone(entries), func(e record.Entry) bool {
-		return slices.ContainsFunc(computed, func(p record.Path) bool { return delta.HasPrefix(e.Path, p) })
-	})
+// Only what the comparison would show as a difference is hidden, so that references get the live values of the rest.
+func (manifestHandler) hide(entries []record.Entry, shown, written, known map[string]any, comparison manifest.Comparison) (map[string]any, []record.Finding) {
 	stored := apitypes.AsStored(written)
 	if record.Text(stored) == "" {
 		shown = reconcile.WithoutRecord(shown, delta.At(stored, record.FieldPath("metadata", "annotations")) != nil)
 	}
 	lifted := reconcile.Hide(entries, shown, overlay.Options{Intent: stored, References: []map[string]any{stored, known}})
-	if written == nil {
-		return lifted.Visible, lifted.Hidden
-	}
-	return manifest.AsWritten(lifted.Visible, written), lifted.Hidden
+	visible := comparison.WithUncompared(manifest.AsWritten(lifted.Visible, written), shown)
+	inShown, inLifted, inVisible := record.NewLocator(shown), record.NewLocator(lifted.Visible), record.NewLocator(visible)
+	return visible, slices.DeleteFunc(lifted.Hidden, func(f record.Finding) bool {
+		_, live := inShown.Locate(f.Path)
+		_, hidden := inLifted.Locate(f.Path)
+		_, seen := inVisible.Locate(f.Path)
+		return delta.Equal(seen, live) && !delta.Equal(hidden, live)
+	})
 }
 
-// computedContent leaves metadata out of the computed paths. The provider would send others' keys back.
-func computedContent(state cty.Value) []record.Path {
-	return slices.DeleteFunc(manifest.ComputedPaths(state), func(p record.Path) bool { return p[0].Field == "metadata" })
+// noteHidden keeps what an apply must find unchanged, and adds it to the summary.
+func (manifestHandler) noteHidden(c *call, n note, evidence reconcile.Evidence, live map[string]any, hidden []record.Finding) error {
+	entries := make([]record.Entry, len(hidden))
+	for i, f := range hidden {
+		entries[i] = f.Entry
+	}
+	n.Memory, n.Hides = evidence.Memory, len(hidden) > 0
+	n.setEntries(record.SubjectOf(live), entries)
+	c.hid(record.SubjectOf(live), hidden, evidence.BasisOf)
+	return c.keepNote(n)
 }
 
 func (h manifestHandler) read(c *call) error {
@@ -70,15 +77,17 @@ func (h manifestHandler) read(c *call) error {
 	}
 	n := c.note()
 	resource := h.resource(prior, n)
-	resource.Applied = manifest.Object(prior.GetAttr("manifest"))
 	o, err := c.reach(h.subject(prior), &resource)
 	if o == nil {
 		return ignoringNotServed(err)
 	}
+	schema, noSchema := c.schemaOf(o, prior)
+	comparison := schema.Comparing(prior)
+	resource.Applied, resource.Computed = comparison.Manifest, schema.DeclaresScalar
 	s, release := c.sampleFor(o)
 	defer release()
-	if s.isTaken() {
-		if err := h.readUnchanged(c, o, resource, prior, s); err != nil || c.answered {
+	if s.isTaken() && noSchema == nil {
+		if err := h.readUnchanged(c, o, resource, prior, s, comparison); err != nil || c.answered {
 			return err
 		}
 	}
@@ -87,7 +96,7 @@ func (h manifestHandler) read(c *call) error {
 		return err
 	}
 	state, err := c.state()
-	if err != nil || state.IsNull() {
+	if err = cmp.Or(err, noSchema); err != nil || state.IsNull() {
 		return err
 	}
 	if !s.isTaken() {
@@ -95,19 +104,22 @@ func (h manifestHandler) read(c *call) error {
 	}
 	c.leaveRefresh(o, refresh{live: live})
 	evidence := c.evidence(resource, live)
-	n.Memory = evidence.Memory
-	if err = c.keepNote(c.refreshed(n, o)); err != nil {
+	shown, known := manifest.Object(state.GetAttr("object")), manifest.Object(prior.GetAttr("object"))
+	visible, hidden := h.hide(evidence.Entries, shown, resource.Applied, known, comparison)
+	if err = h.noteHidden(c, c.refreshed(n, o), evidence, live, hidden); err != nil {
 		return err
 	}
-
-	shown, known := manifest.Object(state.GetAttr("object")), manifest.Object(prior.GetAttr("object"))
-	visible, hidden := h.hide(evidence.Entries, shown, resource.Applied, known, computedContent(state))
-	c.hid(record.SubjectOf(live), hidden, evidence.BasisOf)
 	switch {
 	case delta.Equal(visible, shown):
-		return nil
 	case delta.Equal(visible, known):
-		return c.setState(typed.With(state, "object", prior.GetAttr("object")))
+		err = c.setState(typed.With(state, "object", prior.GetAttr("object")))
+	default:
+		err = c.setState(typed.With(state, "object", schema.Value(visible, state.GetAttr("object"))))
 	}
-	return c.setState(typed.With(state, "object", manifest.Value(visible, state.GetAttr("object"))))
+	if err != nil {
+		return err
+	}
+	return (&target{c, o, resource, live}).warnOfDriftSince(prior, func(state cty.Value) map[string]any {
+		return apitypes.AsStored(manifest.Object(state.GetAttr("object")))
+	})
 }

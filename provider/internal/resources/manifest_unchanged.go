@@ -6,7 +6,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/internal/apitypes"
-	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/provider/internal/manifest"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
@@ -27,7 +26,7 @@ func (c *call) sampleFor(o *object) (_ *sample, release func()) {
 	if c.filter.options.FullRefresh {
 		return &sample{}, func() {}
 	}
-	stored, _ := c.filter.samples.LoadOrStore(lookupKey{o.line, line.Ref{Group: o.ref.Group, Version: o.ref.Version, Resource: o.ref.Resource}}, &sample{})
+	stored, _ := c.filter.samples.LoadOrStore(o.kindKey(), &sample{})
 	s, _ := stored.(*sample)
 	if s.taking.Lock(); !s.isTaken() {
 		return s, s.taking.Unlock
@@ -45,17 +44,17 @@ func (s *sample) take(c *call, state cty.Value) {
 
 // readUnchanged answers a refresh with the prior state if that holds the live object, less what is explained. The
 // provider reads five manifests a second, and the line has no such limit. In any doubt it leaves the call unanswered.
-func (h manifestHandler) readUnchanged(c *call, o *object, r reconcile.Resource, prior cty.Value, s *sample) error {
+func (h manifestHandler) readUnchanged(c *call, o *object, r reconcile.Resource, prior cty.Value, s *sample, comparison manifest.Comparison) error {
 	object := prior.GetAttr("object")
 	if object.IsNull() || s.hasIdentity && c.request.Get(wire.ReadIdentity) == nil || !manifest.HasSchemaOf(object, s.object) {
 		return nil
 	}
-	live, err := o.Get(c.ctx)
+	live, err := o.getOnce(c.ctx)
 	if err != nil || r.IsRecreated(live) {
 		return nil //nolint:nilerr // The provider says what is wrong, or that the object is gone.
 	}
 	evidence, root := r.Evidence(live), apitypes.RootOf(live)
-	visible, hidden := h.hide(evidence.Entries, manifest.Reported(live), r.Applied, manifest.Object(object), computedContent(prior))
+	visible, hidden := h.hide(evidence.Entries, manifest.Reported(live), r.Applied, manifest.Object(object), comparison)
 	hasFixedType := func(path record.Path) bool {
 		return root.At(path).Type != nil || root.IsCustom() && r.DeclaresQuantity(path.FieldNames())
 	}
@@ -65,8 +64,5 @@ func (h manifestHandler) readUnchanged(c *call, o *object, r reconcile.Resource,
 	c.keepPriorState()
 	c.leaveRefresh(o, refresh{live: live})
 	c.warnOfRecord(evidence, r, live)
-	c.hid(record.SubjectOf(live), hidden, evidence.BasisOf)
-	n := c.note()
-	n.Memory = evidence.Memory
-	return c.keepNote(c.refreshed(n, o))
+	return h.noteHidden(c, c.refreshed(c.note(), o), evidence, live, hidden)
 }

@@ -56,7 +56,9 @@ func (o *object) createUnrecorded(ctx context.Context, query url.Values, object 
 		maps.Copy(annotations, own)
 	}
 	result, err := o.send(ctx, http.MethodPost, runtime.ContentTypeJSON, query, withMetadata(object, "annotations", annotations))
-	if err != nil {
+	if denial.IsFault(err) {
+		return nil, err
+	} else if err != nil {
 		return nil, cause
 	}
 	if !query.Has("dryRun") {

@@ -17,11 +17,15 @@ type note struct {
 	// Record holds the entries that explained the object when it was last read. A plan
 	// goes by these, so that it comes out the same when Terraform repeats it to apply it.
 	Record string `json:"record,omitempty"`
+	// Hides is true if state leaves out, or has another value for, something that the provider reported.
+	Hides bool `json:"hides,omitempty"`
 	reconcile.Memory
 	// Mode is that of the last refresh, and so that of a saved plan.
 	Mode
 	// ReadOnly is true if the user of the last refresh could send no dry run, so that the plan shows what one would explain.
 	ReadOnly bool `json:"readOnly,omitempty"`
+	// RefreshedWithoutLine is true if the last refresh hid nothing, because it could not follow the provider. Record is older then.
+	RefreshedWithoutLine bool `json:"refreshedWithoutLine,omitempty"`
 	// LastRefresh is set only by a typed resource.
 	LastRefresh *lastRefresh `json:"lastRefresh,omitempty"`
 	// Manager is the field manager that a part uses in place of the shared one.
@@ -52,6 +56,11 @@ func (n note) entries() []record.Entry {
 		return nil
 	}
 	return r.Entries
+}
+
+// hidesFields reports whether state, or the plan that made the note, leaves out anything that the object has.
+func (n note) hidesFields() bool {
+	return n.Hides || len(n.Rewrites) > 0 || n.Unfiltered != nil
 }
 
 func (n *note) setEntries(subject record.Subject, entries []record.Entry) {

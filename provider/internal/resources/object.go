@@ -60,7 +60,17 @@ func (o *object) followRead(live map[string]any) {
 }
 
 func (o *object) Get(ctx context.Context) (map[string]any, error) {
-	return o.line.Send(ctx, line.Request{Method: http.MethodGet, Ref: o.ref, UserAgent: o.userAgent})
+	return o.line.SendRetrying(ctx, line.Request{Method: http.MethodGet, Ref: o.ref, UserAgent: o.userAgent})
+}
+
+// getOnce is for a caller that leaves any failure to the provider.
+func (o *object) getOnce(ctx context.Context) (map[string]any, error) {
+	return o.line.Send(ctx, line.Request{Method: http.MethodGet, Ref: o.ref})
+}
+
+// kindKey is the same for all objects of one kind and version on one line.
+func (o *object) kindKey() lookupKey {
+	return lookupKey{o.line, line.Ref{Group: o.ref.Group, Version: o.ref.Version, Resource: o.ref.Resource}}
 }
 
 func (o *object) Update(ctx context.Context, live, object map[string]any) (map[string]any, error) {
@@ -111,7 +121,11 @@ func (o *object) send(ctx context.Context, method, contentType string, query url
 	if err != nil {
 		return nil, err
 	}
-	return o.line.Send(ctx, line.Request{Method: method, Ref: o.ref, ContentType: contentType, Query: query, UserAgent: o.userAgent, Body: text})
+	request := line.Request{Method: method, Ref: o.ref, ContentType: contentType, Query: query, UserAgent: o.userAgent, Body: text}
+	if query.Has("dryRun") {
+		return o.line.SendRetrying(ctx, request)
+	}
+	return o.line.Send(ctx, request)
 }
 
 // withMetadata returns a copy of an object with one field of its metadata set, or removed if value is nil.

@@ -79,7 +79,10 @@ func (p part) read(c *call) error {
 	if err = c.keepNote(c.refreshed(n, o)); err != nil {
 		return err
 	}
-	return c.setState(state)
+	if err = c.setState(state); err != nil || live == nil {
+		return err
+	}
+	return (&target{c, o, resource, live}).warnOfDriftSince(prior, func(state cty.Value) map[string]any { return p.body(state, live) })
 }
 
 // withoutNewKeys drops the keys that a refresh brought. The provider reports all

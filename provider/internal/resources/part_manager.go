@@ -18,8 +18,10 @@ import (
 
 // partManagers is what the parts of one run know of each other.
 type partManagers struct {
-	// locks holds a *sync.Mutex for each object, and configured the set of [partKey]s that have been planned.
-	locks, configured sync.Map
+	// locks holds a *sync.Mutex for each object.
+	locks sync.Map
+	// configured holds each [partKey] that an existing resource goes on setting, with the line on which that was planned.
+	configured sync.Map
 }
 
 // lock keeps two resources that are created side by side from both finding the manager free.
@@ -30,9 +32,27 @@ func (m *partManagers) lock(subject record.Subject) (unlock func()) {
 	return lock.Unlock
 }
 
-func (m *partManagers) noteConfigured(keys []partKey) {
-	for _, key := range keys {
-		m.configured.Store(key, true)
+// notePlan keeps track of the keys that resources go on setting. Terraform plans a resource as if it stayed before it plans
+// to replace or destroy it, and that first plan must not make the resource's keys look like another's.
+func (p part) notePlan(c *call, prior, config cty.Value) {
+	configured := &c.filter.managers.configured
+	current, _ := c.provider.Line()
+	switch {
+	case prior.IsNull():
+		for _, key := range p.keys(config) {
+			configured.Delete(key)
+		}
+	case config.IsNull():
+		// For `terraform destroy` the two plans are made by different provider instances, and so on different lines.
+		for _, key := range p.keys(prior) {
+			if plannedOn, _ := configured.Load(key); plannedOn != current {
+				configured.Delete(key)
+			}
+		}
+	default:
+		for _, key := range p.keys(config) {
+			configured.Store(key, current)
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ func (p part) plan(c *call) error {
 	if err := c.values(c.request, map[wire.Field]*cty.Value{wire.PlanPriorState: &prior, wire.PlanConfig: &config}); err != nil {
 		return err
 	}
-	c.filter.managers.noteConfigured(p.keys(config))
+	p.notePlan(c, prior, config)
 	planned, err := c.forwardForState(c.request)
 	if err != nil || c.errors() != "" || prior.IsNull() {
 		return err

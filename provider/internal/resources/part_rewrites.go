@@ -76,7 +76,7 @@ func (p part) withoutRecorded(c *call, r reconcile.Resource, live map[string]any
 		return e.By != record.Controller || record.IsSecretData(record.SubjectOf(live), e.Path)
 	}))
 	lifted := reconcile.Hide(evidence.Entries, live, overlay.Options{Intent: r.Applied, References: []map[string]any{r.Applied}})
-	if len(lifted.Hidden) == 0 {
+	if n.Hides = len(lifted.Hidden) > 0; !n.Hides {
 		return state, n
 	}
 	c.hid(record.SubjectOf(live), lifted.Hidden, evidence.BasisOf)

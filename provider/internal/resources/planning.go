@@ -2,21 +2,33 @@ package resources
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/hooktrail/hooktrail/provider/internal/line"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
+	"github.com/hooktrail/hooktrail/provider/internal/settings"
 	"github.com/hooktrail/hooktrail/provider/internal/wire"
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// planning is the plan of a resource that exists, as far as it involves the cluster.
-type planning struct {
+// target is the object that a call is about, and the resource that manages it.
+type target struct {
 	*call
-	refresh
 	object   *object
 	resource reconcile.Resource
+	// live is nil until the object has been read.
+	live map[string]any
+}
+
+// planning is the plan of a resource that exists, as far as it involves the cluster.
+type planning struct {
+	target
+	// earlier is that of the [refresh].
+	earlier func() map[string]any
 	// next is the note for the apply.
 	next note
 	// unanswered is the first reason why admission could not be asked.
@@ -30,10 +42,15 @@ type planning struct {
 // startPlanning returns nil if there is no line, or the plan must stay as plain Terraform made it.
 func (c *call) startPlanning(subject record.Subject, r reconcile.Resource) (*planning, error) {
 	o, err := c.reach(subject, &r)
+	// The apply will know the settings, and will repeat this plan with a line. Both must hide what the note explains.
+	if r.Style == reconcile.Typed && errors.Is(c.noLine, settings.ErrUnknown) {
+		o = newObject(nil, line.Ref{Namespace: subject.Namespace}, subject, r)
+	}
 	if o == nil || c.filter.options.SavedPlan.isPlain() {
 		return nil, err
 	}
-	p := &planning{call: c, refresh: c.takeRefresh(o), object: o, resource: r, next: c.note()}
+	refreshed := c.takeRefresh(o)
+	p := &planning{target: target{c, o, r, refreshed.live}, earlier: refreshed.earlier, next: c.note()}
 	if p.next.planNote = (planNote{Planned: true}); p.live != nil {
 		p.wasRefreshed = true
 		o.followRead(p.live)
@@ -43,7 +60,7 @@ func (c *call) startPlanning(subject record.Subject, r reconcile.Resource) (*pla
 
 // readLive reports whether the live object is at hand. If not, the apply will say why.
 func (p *planning) readLive() bool {
-	if p.live == nil {
+	if p.live == nil && p.noLine == nil {
 		p.live, _ = p.object.Get(p.ctx)
 	}
 	if p.live != nil && !p.isNews {
@@ -56,8 +73,7 @@ func (p *planning) uid() string { return string((&unstructured.Unstructured{Obje
 
 // askAdmission returns the entries with which dry runs of the configuration explain the live object.
 func (p *planning) askAdmission(configuration func() (map[string]any, error)) []record.Entry {
-	// A repeated plan must show what the first did, even if its user may ask.
-	if p.mode(p.next).NoDryRuns || !p.filter.options.SavedPlan.allowsAsking(p.uid()) || p.next.ReadOnly && !p.wasRefreshed || !p.resource.MayHaveUnexplained(p.live) {
+	if p.mode(p.next).NoDryRuns || !p.mayAsk() || !p.resource.MayHaveUnexplained(p.live) {
 		return nil
 	}
 	object, err := configuration()
@@ -68,8 +84,24 @@ func (p *planning) askAdmission(configuration func() (map[string]any, error)) []
 	explanation := p.resource.AskAdmission(p.ctx, p.object, p.live, object)
 	if p.unanswered = explanation.Unanswered; len(explanation.Entries) > 0 {
 		p.next.Asked, p.next.Explained = p.uid(), explanation.Entries
+	} else if p.unanswered != nil {
+		p.filter.unexplained.Store(p.uid(), true)
 	}
 	return explanation.ForAnyView(p.live)
+}
+
+// mayAsk is false if Terraform repeats a plan that admission had no part in. The plan must
+// come out as it was approved, even if the apply has a line or a user that the plan lacked.
+func (p *planning) mayAsk() bool {
+	_, wasUnexplained := p.filter.unexplained.Load(p.uid())
+	couldNotAsk := wasUnexplained || p.next.ReadOnly || p.next.RefreshedWithoutLine
+	return p.filter.options.SavedPlan.allowsAsking(p.uid()) && (p.wasRefreshed || !couldNotAsk)
+}
+
+// isRepeated reports whether Terraform is making a plan again in order to apply it.
+// In a package, a plan without a refresh is most likely such a one.
+func (p *planning) isRepeated() bool {
+	return !p.wasRefreshed && (!p.isNews || p.filter.options.InPackage)
 }
 
 // foresee warns of what the diff does not say, and reports whether an update is due.
@@ -83,10 +115,12 @@ func (p *planning) foresee(isChanged bool, complete func(reconcile.Update) recon
 		prediction, err = complete(p.update(p.resource, p.next)).Predict(p.ctx, p.object, p.live)
 		p.unanswered = cmp.Or(p.unanswered, prediction.Unanswered, err)
 	}
-	if p.isNews {
+	if p.isRepeated() && errors.Is(p.unanswered, reconcile.ErrNoAnswer) {
+		p.report(wire.Error, p.title()+" was not updated",
+			fmt.Sprintf("hooktrail cannot tell whether the update would do what its plan said, because %s. Apply again.", oneLine(p.unanswered)))
+	} else if p.isNews {
 		p.warnOfRevisions(prediction.Revisions)
-		// In a package, a plan without a refresh is most likely one that is being repeated.
-		if isChanged && (p.wasRefreshed || !p.filter.options.InPackage) {
+		if isChanged && !p.isRepeated() {
 			p.warnOfDrift(drifts())
 		}
 		if p.unanswered != nil && (isChanged || mode.Readmit) {
@@ -100,11 +134,7 @@ func (p *planning) foresee(isChanged bool, complete func(reconcile.Update) recon
 
 // unfiltered returns a [planNote.Unfiltered].
 func (p *planning) unfiltered(prior, planned cty.Value) (wire.Message, error) {
-	states, err := wire.Message{}.WithValue(wire.ApplyPriorState, prior, p.schema.Type)
-	if err != nil {
-		return nil, err
-	}
-	return states.WithValue(wire.ApplyPlannedState, planned, p.schema.Type)
+	return p.encode(nil, map[wire.Field]cty.Value{wire.ApplyPriorState: prior, wire.ApplyPlannedState: planned})
 }
 
 // statesToApply returns the prior and planned states that the provider is to see.

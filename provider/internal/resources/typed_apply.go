@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
@@ -44,6 +45,7 @@ func (h typedHandler) apply(c *call) error {
 	}
 	u := c.update(resource, n)
 	u.Applied, u.Render = h.applied(prior), h.renderer(c, o, prior, planned, config)
+	u.HiddenInPlan = slices.DeleteFunc(u.HiddenInPlan, func(e record.Entry) bool { return !h.Sees(e.Path.FieldNames()) })
 	w, err := c.forwardWriting(o, request, func(ctx context.Context, r line.Request) (map[string]any, reconcile.Memory, error) {
 		if r.Method == http.MethodPost {
 			return create(ctx, o, resource, r)
@@ -59,8 +61,14 @@ func (h typedHandler) apply(c *call) error {
 		return err
 	case w.live != nil:
 		resource.Memory, resource.MayBeUnapplied = w.memory, false
-		known := cty.UnknownAsNull(planned)
-		_, err = h.hide(c, note{}, c.evidence(resource, w.live), record.SubjectOf(w.live), planned, known, typed.WithoutCarried(c.schema, known, config), config)
+		evidence, known, intent := c.evidence(resource, w.live), cty.UnknownAsNull(planned), planned
+		// Only the plan of a creation tells which attributes and blocks are left to the cluster. References get their live values.
+		if !prior.IsNull() && len(evidence.Entries) > 0 {
+			if creation, err := h.planCreation(c, config); err == nil {
+				intent = creation
+			}
+		}
+		_, err = h.hide(c, note{}, evidence, record.SubjectOf(w.live), intent, known, typed.WithoutCarried(c.schema, known, config), config)
 		return err
 	case c.errors() != "" && !prior.IsNull():
 		// The provider returns the planned values, and Terraform would take them for applied.
@@ -80,7 +88,8 @@ func create(ctx context.Context, o *object, resource reconcile.Resource, r line.
 	if err != nil || unreadable != nil {
 		return result, reconcile.Memory{}, err
 	}
-	return result, resource.Remember(sent, result), nil
+	memory, err := resource.Remember(sent, result)
+	return result, memory, err
 }
 
 // patched returns what the provider's write makes of an object.

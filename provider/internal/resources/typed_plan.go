@@ -84,6 +84,8 @@ func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
 			}
 		}
 		t = h.foresee(p, t, isNewlySet)
+	} else {
+		p.filter.unexplained.Store(typed.Text(typed.Metadata(t.prior, "uid")), true)
 	}
 	if !t.base.RawEquals(t.prior) {
 		if p.next.Unfiltered, err = p.unfiltered(t.base, t.fromBase); err != nil {

@@ -1,6 +1,8 @@
 package resources
 
 import (
+	"errors"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/internal/controllers"
@@ -21,6 +23,8 @@ func (h typedHandler) resource(state cty.Value, n note) reconcile.Resource {
 		MayBeUnapplied: n.Record == "" && n.Written == "",
 	}
 }
+
+func (h typedHandler) subject(state cty.Value) record.Subject { return h.Subject(state) }
 
 // applied spares the kinds that do not need [reconcile.Resource.Applied] the work.
 func (h typedHandler) applied(state cty.Value) map[string]any {
@@ -55,7 +59,10 @@ func (h typedHandler) read(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.noteRefresh(live, hidden)
+	if err = c.noteRefresh(live, hidden); err != nil {
+		return err
+	}
+	return (&target{c, o, resource, live}).warnOfDriftSince(prior, h.Object)
 }
 
 // hide takes what the evidence explains out of the state that the provider has returned,
@@ -63,7 +70,7 @@ func (h typedHandler) read(c *call) error {
 // a plain run: only a plan can tell. So does one that a plan left for the cluster to compute.
 func (h typedHandler) hide(c *call, n note, evidence reconcile.Evidence, subject record.Subject, intent cty.Value, references ...cty.Value,
 ) (hidden []record.Finding, err error) {
-	n.Memory = evidence.Memory
+	n.Memory, n.Hides = evidence.Memory, false
 	n.setEntries(subject, evidence.Entries)
 	if err := c.keepNote(n); err != nil || len(evidence.Entries) == 0 {
 		return nil, err
@@ -81,5 +88,7 @@ func (h typedHandler) hide(c *call, n note, evidence reconcile.Evidence, subject
 		return nil, nil
 	}
 	c.hid(subject, lifted.Hidden, evidence.BasisOf)
-	return lifted.Hidden, c.setState(h.State(lifted.Visible, state, references...))
+	visible := h.State(lifted.Visible, state, references...)
+	n.Hides = !visible.RawEquals(state)
+	return lifted.Hidden, errors.Join(c.keepNote(n), c.setState(visible))
 }

@@ -23,16 +23,13 @@ func (h typedHandler) render(c *call, o *object, state, config cty.Value) (map[s
 	}
 	name, written, release := o.line.Capture()
 	defer release()
-	request := wire.Message{}.Append(wire.TypeName, []byte(c.typeName))
-	for field, value := range map[wire.Field]cty.Value{
+	request, err := c.newRequest(map[wire.Field]cty.Value{
 		wire.ApplyPriorState:   cty.NullVal(c.schema.Type),
 		wire.ApplyPlannedState: typed.With(typed.WithMetadata(state, "name", cty.StringVal(name)), "id", cty.UnknownVal(cty.String)),
 		wire.ApplyConfig:       cty.UnknownAsNull(config),
-	} {
-		var err error
-		if request, err = request.WithValue(field, value, c.schema.Type); err != nil {
-			return nil, err
-		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	if _, err := c.provider.Call(c.ctx, wire.Apply, request); err != nil {
 		return nil, err
@@ -63,15 +60,24 @@ func (h typedHandler) renderer(c *call, o *object, prior, planned, config cty.Va
 // renderConfiguration returns the JSON with which the provider would create the resource today.
 func (h typedHandler) renderConfiguration(c *call, o *object, prior, config cty.Value) (map[string]any, error) {
 	config = typed.KnownOrPrior(config, prior, config)
-	request, err := c.withValues(map[wire.Field]cty.Value{
-		wire.PlanPriorState: cty.NullVal(c.schema.Type), wire.PlanProposedState: config, wire.PlanConfig: config,
-	})
+	planned, err := h.planCreation(c, config)
 	if err != nil {
 		return nil, err
 	}
-	planned, err := c.ask(wire.Plan, c.schema, request.With(wire.PlanPriorPrivate, nil))
-	if err != nil {
-		return nil, errors.New("the provider cannot plan a new object with these values") // Its own words may quote one.
-	}
 	return h.render(c, o, planned, config)
+}
+
+// planCreation returns the state that the provider would plan for a new resource.
+func (typedHandler) planCreation(c *call, config cty.Value) (cty.Value, error) {
+	request, err := c.newRequest(map[wire.Field]cty.Value{
+		wire.PlanPriorState: cty.NullVal(c.schema.Type), wire.PlanProposedState: config, wire.PlanConfig: config,
+	})
+	if err != nil {
+		return cty.NilVal, err
+	}
+	planned, err := c.ask(wire.Plan, c.schema, request)
+	if err != nil {
+		return cty.NilVal, errors.New("the provider cannot plan a new object with these values") // Its own words may quote one.
+	}
+	return planned, nil
 }

@@ -55,7 +55,7 @@ func (h typedHandler) readUnchanged(c *call, o *object, r reconcile.Resource, pr
 	if n.LastRefresh == nil {
 		return nil
 	}
-	live, err := o.Get(c.ctx)
+	live, err := o.getOnce(c.ctx)
 	if err != nil {
 		return nil //nolint:nilerr // The provider says what is wrong, or that the object is gone.
 	}

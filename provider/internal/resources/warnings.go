@@ -7,9 +7,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/zclconf/go-cty/cty"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/delta"
 	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/provider/internal/reconcile"
 	"github.com/hooktrail/hooktrail/provider/internal/summary"
@@ -19,11 +21,11 @@ import (
 // Warnings name paths, and never values. Each summary names its object, because
 // Terraform shows only one of the warnings that share a summary.
 
-func (p *planning) title() string {
-	if p.resource.Style == reconcile.Part {
-		return p.object.subject.String() + " (" + p.typeName + ")"
+func (t *target) title() string {
+	if t.resource.Style == reconcile.Part {
+		return t.object.subject.String() + " (" + t.typeName + ")"
 	}
-	return p.object.subject.String()
+	return t.object.subject.String()
 }
 
 // mostListed keeps a warning short.
@@ -62,30 +64,44 @@ func driftLines(drifts []reconcile.Drift) []string {
 	return lines
 }
 
-func (p *planning) warnOfDrift(drifts []reconcile.Drift) {
+func (t *target) warnOfDrift(drifts []reconcile.Drift) {
 	if len(drifts) == 0 {
 		return
 	}
-	p.foundDrift(drifts)
+	t.foundDrift(drifts)
 	detail := "These fields were changed outside Terraform, and not by admission:" + listed(driftLines(drifts))
 	if slices.ContainsFunc(drifts, func(d reconcile.Drift) bool {
 		return slices.ContainsFunc(d.Managers, func(manager string) bool { return !ownership.IsHandTool(manager) })
 	}) {
-		detail += "\n\nIf that field manager is a controller whose changes should stay, install the recorder and give it a rule under policy.extraControllers." + p.ruleCaveat()
+		detail += "\n\nIf that field manager is a controller whose changes should stay, install the recorder and give it a rule under policy.extraControllers." + t.ruleCaveat()
 	}
-	p.warn(p.title()+" has drifted", detail)
+	t.warn(t.title()+" has drifted", detail)
+}
+
+// warnOfDriftSince reports what a refresh has found, in a run that has no plan to do so. ObjectOf gives the JSON of a state.
+func (t *target) warnOfDriftSince(prior cty.Value, objectOf func(state cty.Value) map[string]any) error {
+	if !t.filter.options.RefreshOnly {
+		return nil
+	}
+	refreshed, err := t.state()
+	if err != nil || refreshed.IsNull() {
+		return err
+	}
+	before := objectOf(prior)
+	t.warnOfDrift(t.resource.Drifts(t.live, before, delta.Diff(before, objectOf(refreshed))))
+	return nil
 }
 
 // ruleCaveat says what a rule needs in order to reach the resource.
-func (p *planning) ruleCaveat() string {
+func (t *target) ruleCaveat() string {
 	switch {
-	case p.object.subject.Group() == controllers.AdmissionGroup && p.resource.Style == reconcile.Part:
+	case t.object.subject.Group() == controllers.AdmissionGroup && t.resource.Style == reconcile.Part:
 		return " No rule reaches this resource, though: manage the whole object instead."
-	case p.object.subject.Group() == controllers.AdmissionGroup:
+	case t.object.subject.Group() == controllers.AdmissionGroup:
 		return " No webhook sees this kind, so the rule needs fieldManagers and paths, and you need the right to get " + controllers.PolicyHolder + "."
-	case p.object.subject.Namespace == metav1.NamespaceSystem:
+	case t.object.subject.Namespace == metav1.NamespaceSystem:
 		return " No rule reaches kube-system while it is among the chart's webhook.excludedNamespaces."
-	case p.resource.Style == reconcile.Part:
+	case t.resource.Style == reconcile.Part:
 		return " The rule needs paths, and a field_manager that you have chosen must be among policy.managers."
 	}
 	return ""
@@ -100,7 +116,11 @@ func (p *planning) warnOfUnshownEdits(edits []reconcile.Drift) {
 }
 
 func (p *planning) warnOfUnanswered(cause error) {
-	text := strings.Join(strings.FieldsFunc(denial.WithoutValues(cause, p.object.subject).Error(), unicode.IsControl), " ")
 	p.warn("Admission could not be asked about "+p.title(),
-		"Injections that nothing else explains show as differences, and the plan cannot say which others an update would change. The dry run's cause: "+text)
+		"Injections that nothing else explains show as differences, and the plan cannot say which others an update would change. The dry run's cause: "+oneLine(cause))
+}
+
+// oneLine returns an error's text without the values that the cluster may have quoted, and without control characters.
+func oneLine(err error) string {
+	return strings.Join(strings.FieldsFunc(denial.WithoutValues(err).Error(), unicode.IsControl), " ")
 }

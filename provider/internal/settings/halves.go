@@ -29,10 +29,12 @@ type source struct {
 type lookup struct {
 	block        cty.Value
 	variableWins bool
+	// unknownIsEmpty is true if an unknown setting shuts out its variable, and false if it counts as unset.
+	unknownIsEmpty bool
 }
 
 func (s Settings) typedSource() (source, error) {
-	in := lookup{block: s.Block}
+	in := lookup{block: s.Block, unknownIsEmpty: true}
 	src, err := in.shared()
 	if err != nil {
 		return src, err
@@ -48,14 +50,18 @@ func (s Settings) typedSource() (source, error) {
 	if len(src.kubeconfigs) == 0 {
 		o.CurrentContext, o.Context = "", api.Context{}
 	}
-	if src.kubeconfigs, err = s.existing(src.kubeconfigs); err != nil {
+	if src.kubeconfigs, err = existing(src.kubeconfigs); err != nil {
 		return src, err
+	}
+	// See https://github.com/hashicorp/terraform-provider-kubernetes/pull/2510, which changed this in 2.31.
+	if s.isOlderThan("v2.31") {
+		return src, src.completeHost(src.hasCertificate() || o.ClusterInfo.InsecureSkipTLSVerify)
 	}
 	return src, src.completeHost(src.hasCertificate() && !o.ClusterInfo.InsecureSkipTLSVerify)
 }
 
 func (s Settings) manifestSource() (source, error) {
-	in := lookup{block: s.Block, variableWins: s.Version2}
+	in := lookup{block: s.Block, variableWins: s.isOlderThan("v3")}
 	src, err := in.shared()
 	if err != nil {
 		return src, err
@@ -71,12 +77,12 @@ func (s Settings) manifestSource() (source, error) {
 		paths = filepath.SplitList(variable)
 	}
 	// It complains of a missing file in the list even where config_path takes the list's place.
-	src.kubeconfigs, err = s.existing(paths)
+	src.kubeconfigs, err = existing(paths)
 	if path := in.text("config_path", "KUBE_CONFIG_PATH"); path != "" && err == nil {
 		if !listed.IsNull() {
 			return src, errors.New("config_path and config_paths are both set")
 		}
-		src.kubeconfigs, err = s.existing([]string{path})
+		src.kubeconfigs, err = existing([]string{path})
 	}
 	if err != nil {
 		return src, err
@@ -161,7 +167,8 @@ func isPEM(data []byte, kind string) bool {
 // text takes an empty string in the block for a value, and an empty variable for none.
 func (in lookup) text(name, variable string) string {
 	value := attribute(in.block, name)
-	if fromEnv := os.Getenv(variable); fromEnv != "" && (value.IsNull() || in.variableWins) {
+	isUnset := value.IsNull() || !value.IsKnown() && !in.unknownIsEmpty
+	if fromEnv := os.Getenv(variable); fromEnv != "" && (isUnset || in.variableWins) {
 		return fromEnv
 	}
 	return text(value)
@@ -184,7 +191,7 @@ func attribute(block cty.Value, name string) cty.Value {
 
 func text(value cty.Value) string {
 	converted, err := convert.Convert(value, cty.String)
-	if err != nil || converted.IsNull() {
+	if err != nil || converted.IsNull() || !converted.IsKnown() {
 		return ""
 	}
 	return converted.AsString()

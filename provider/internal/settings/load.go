@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"k8s.io/client-go/rest"
@@ -27,15 +28,15 @@ func (s Settings) load(src source) (*rest.Config, error) {
 	case err != nil:
 		return nil, errInvalid
 	case config.ExecProvider != nil:
-		err = s.adaptExec(config)
+		err = adaptExec(config)
 	case config.AuthProvider != nil:
-		err = s.adaptAuthProvider(config)
+		err = adaptAuthProvider(config)
 	}
 	return config, err
 }
 
 // existing returns the paths as the provider would open them, or an error if one leads nowhere.
-func (s Settings) existing(paths []string) ([]string, error) {
+func existing(paths []string) ([]string, error) {
 	var found []string
 	for _, path := range paths {
 		if below, inHome := strings.CutPrefix(path, "~"); inHome {
@@ -45,10 +46,10 @@ func (s Settings) existing(paths []string) ([]string, error) {
 			}
 			path = filepath.Join(home, below)
 		}
-		if _, err := os.Stat(s.inDir(path)); err != nil || path == "" {
+		if _, err := os.Stat(path); err != nil || path == "" {
 			return nil, errors.New("a kubeconfig in the provider's settings does not exist")
 		}
-		found = append(found, s.inDir(path))
+		found = append(found, path)
 	}
 	return found, nil
 }
@@ -61,12 +62,21 @@ func homeDir() (string, error) {
 	return os.UserHomeDir()
 }
 
-// inDir does not clean the path, since ".." after a symbolic link is for the system to follow.
-func (s Settings) inDir(path string) string {
-	if filepath.IsAbs(path) || s.inOwnDir() {
-		return path
+// WatchKubeconfigs returns a test of whether a kubeconfig in the settings has changed since this call.
+func (s Settings) WatchKubeconfigs() (haveChanged func() bool) {
+	if s.understood() != nil {
+		return func() bool { return false }
 	}
-	return s.Dir + string(filepath.Separator) + path
+	// Settings that have an error get no line, and so nobody asks about them.
+	typed, _ := s.typedSource()
+	manifest, _ := s.manifestSource()
+	read := func() (contents []string) {
+		for _, path := range slices.Concat(typed.kubeconfigs, manifest.kubeconfigs) {
+			content, _ := os.ReadFile(path) // A file that is gone differs from what it was.
+			contents = append(contents, string(content))
+		}
+		return contents
+	}
+	before := read()
+	return func() bool { return !slices.Equal(before, read()) }
 }
-
-func (s Settings) inOwnDir() bool { return filepath.Clean(s.Dir) == "." }

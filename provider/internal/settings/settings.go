@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+	"golang.org/x/mod/semver"
 	"k8s.io/client-go/rest"
 )
 
@@ -42,15 +43,15 @@ func HalfOf(userAgent string) Half {
 	return Manifest
 }
 
-// Settings are a provider's inputs, apart from this process's environment.
+// Settings are a provider's inputs, apart from the environment and the working directory, which are this process's.
 type Settings struct {
 	// Block is the provider block.
 	Block cty.Value
-	// Dir is the provider's working directory.
-	Dir string
-	// Version2 is true for a provider older than 3.0.
-	Version2 bool
+	// Version is the provider's release, such as v2.30.0.
+	Version string
 }
+
+func (s Settings) isOlderThan(version string) bool { return semver.Compare(s.Version, version) < 0 }
 
 // connecting lists the settings that say how to reach the cluster, and unrelated those that do not.
 var (
@@ -64,8 +65,21 @@ var (
 
 var errInvalid = errors.New("the provider's settings are not valid")
 
+// ErrUnknown is for settings that lead to no cluster as long as some of them are unknown.
+var ErrUnknown = errors.New("the provider's settings are not known until apply")
+
 // Resolve returns each half's client configuration: the same pointer twice, if they read the settings alike.
+//
+// In a plan, a setting may be unknown. The provider then connects by the others, and so does this.
 func (s Settings) Resolve() (map[Half]*rest.Config, error) {
+	configs, err := s.resolve()
+	if err != nil && !s.Block.IsWhollyKnown() {
+		return nil, ErrUnknown
+	}
+	return configs, err
+}
+
+func (s Settings) resolve() (map[Half]*rest.Config, error) {
 	if err := s.understood(); err != nil {
 		return nil, err
 	}
@@ -89,12 +103,9 @@ func (s Settings) Resolve() (map[Half]*rest.Config, error) {
 	return configs, nil
 }
 
-// understood returns an error unless every setting has a value and a meaning that is known.
+// understood returns an error unless it is known what the provider makes of every setting.
 func (s Settings) understood() error {
-	if !s.Block.IsWhollyKnown() {
-		return errors.New("the provider's settings are not known until apply")
-	}
-	if s.Block.IsNull() || !s.Block.Type().IsObjectType() {
+	if s.Block.IsNull() || !s.Block.IsKnown() || !s.Block.Type().IsObjectType() {
 		return errInvalid
 	}
 	for _, name := range []string{"host", "token", "cluster_ca_certificate"} {
@@ -103,7 +114,10 @@ func (s Settings) understood() error {
 		}
 	}
 	for name, value := range s.Block.AsValueMap() {
-		isSet := !value.IsNull() && (!value.CanIterateElements() || value.LengthInt() > 0)
+		if slices.Contains(connecting, name) && !value.IsWhollyKnown() && !value.Type().IsPrimitiveType() {
+			return ErrUnknown
+		}
+		isSet := !value.IsKnown() || !value.IsNull() && (!value.CanIterateElements() || value.LengthInt() > 0)
 		if isSet && !slices.Contains(connecting, name) && !slices.Contains(unrelated, name) {
 			return fmt.Errorf("hooktrail does not know the provider's setting %s", name)
 		}

@@ -1,6 +1,7 @@
 package settings_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -42,7 +43,8 @@ func given(t *testing.T, values block, variables string) settings.Settings {
 	}
 	all := block{"host": cty.NullVal(cty.String), "token": cty.NullVal(cty.String), "cluster_ca_certificate": cty.NullVal(cty.String)}
 	maps.Copy(all, values)
-	return settings.Settings{Block: cty.ObjectVal(all), Dir: dir}
+	t.Chdir(dir)
+	return settings.Settings{Block: cty.ObjectVal(all), Version: "v3.1.0"}
 }
 
 const pemOf = "-----BEGIN %[1]s-----\nc2VjcmV0\n-----END %[1]s-----\n"
@@ -52,23 +54,26 @@ func TestEachHalfIsFollowed(t *testing.T) {
 	for name, c := range map[string]struct {
 		block     block
 		variables string
-		version2  bool
+		version   string
 		// typed and manifest are a host and a credential. No manifest means one shared configuration.
 		typed, manifest string
 	}{
-		"the block wins":           {block: block{"config_path": text("a")}, variables: "KUBE_CONFIG_PATH=b", typed: "https://a a"},
-		"the variable wins in 2":   {block: block{"config_path": text("a")}, variables: "KUBE_CONFIG_PATH=b", version2: true, typed: "https://a a", manifest: "https://b b"},
-		"an empty value counts":    {block: block{"config_path": text("a"), "token": text("")}, variables: "KUBE_TOKEN=t", typed: "https://a a"},
-		"a path beats a list":      {block: block{"config_path": text("b")}, variables: "KUBE_CONFIG_PATHS=" + both, typed: "https://b b"},
-		"the first file wins":      {variables: "KUBE_CONFIG_PATHS=" + both, version2: true, typed: "https://a a"},
-		"a user in the block":      {block: block{"config_path": text("a"), "config_context_auth_info": text("other")}, typed: "https://a other", manifest: "https://a a"},
-		"a user in a variable":     {variables: "KUBE_CONFIG_PATH=a KUBE_CTX_AUTH_INFO=other", typed: "https://a other"},
-		"two names for a username": {variables: "KUBE_HOST=https://h KUBE_USER=one KUBE_USERNAME=two", typed: "https://h one", manifest: "https://h two"},
-		"the default scheme":       {variables: "KUBE_HOST=h:1 KUBE_INSECURE=1 KUBE_TOKEN=t", typed: "http://h:1 ", manifest: "https://h:1 t"},
+		"the block wins":             {block: block{"config_path": text("a")}, variables: "KUBE_CONFIG_PATH=b", typed: "https://a a"},
+		"the variable wins in 2":     {block: block{"config_path": text("a")}, variables: "KUBE_CONFIG_PATH=b", version: "v2.38.0", typed: "https://a a", manifest: "https://b b"},
+		"an empty value counts":      {block: block{"config_path": text("a"), "token": text("")}, variables: "KUBE_TOKEN=t", typed: "https://a a"},
+		"a path beats a list":        {block: block{"config_path": text("b")}, variables: "KUBE_CONFIG_PATHS=" + both, typed: "https://b b"},
+		"the first file wins":        {variables: "KUBE_CONFIG_PATHS=" + both, version: "v2.38.0", typed: "https://a a"},
+		"a user in the block":        {block: block{"config_path": text("a"), "config_context_auth_info": text("other")}, typed: "https://a other", manifest: "https://a a"},
+		"a user in a variable":       {variables: "KUBE_CONFIG_PATH=a KUBE_CTX_AUTH_INFO=other", typed: "https://a other"},
+		"two names for a username":   {variables: "KUBE_HOST=https://h KUBE_USER=one KUBE_USERNAME=two", typed: "https://h one", manifest: "https://h two"},
+		"the default scheme":         {variables: "KUBE_HOST=h:1 KUBE_INSECURE=1 KUBE_TOKEN=t", typed: "http://h:1 ", manifest: "https://h:1 t"},
+		"the default scheme in 2.30": {variables: "KUBE_HOST=h:1 KUBE_INSECURE=1 KUBE_TOKEN=t", version: "v2.30.0", typed: "https://h:1 t"},
+		"an unknown setting":         {block: block{"config_path": text("a"), "token": cty.UnknownVal(cty.String)}, variables: "KUBE_TOKEN=t", typed: "https://a a", manifest: "https://a t"},
+		"an unknown list of labels":  {block: block{"config_path": text("a"), "ignore_labels": cty.UnknownVal(cty.List(cty.String))}, typed: "https://a a"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := given(t, c.block, c.variables)
-			s.Version2 = c.version2
+			s.Version = cmp.Or(c.version, s.Version)
 			configs, err := s.Resolve()
 			if err != nil {
 				t.Fatal(err)
@@ -88,6 +93,7 @@ func TestEachHalfIsFollowed(t *testing.T) {
 func TestSettingsInDoubtDoNotResolve(t *testing.T) {
 	for reason, values := range map[string]block{
 		"not known until apply":   {"host": cty.UnknownVal(cty.String)},
+		"settings are not known":  {"config_path": text("a"), "config_paths": cty.UnknownVal(cty.List(cty.String))},
 		"setting impersonate":     {"config_path": text("a"), "impersonate": text("secret")},
 		"name no cluster":         {},
 		"does not exist":          {"config_paths": list("a", "secret")},
@@ -101,7 +107,7 @@ func TestSettingsInDoubtDoNotResolve(t *testing.T) {
 	} {
 		t.Run(reason, func(t *testing.T) {
 			s := given(t, values, "")
-			s.Version2 = true
+			s.Version = "v2.38.0"
 			if _, err := s.Resolve(); err == nil || !strings.Contains(err.Error(), reason) || strings.Contains(err.Error(), "secret") {
 				t.Errorf("got %v", err)
 			}
@@ -120,5 +126,15 @@ func TestRedirectKeepsOnlyWhatIsUnrelated(t *testing.T) {
 	left := settings.Isolate([]string{"KUBE_HOST=h", "KUBECONFIG=c", "KUBERNETES_SERVICE_HOST=h", "https_proxy=p", "TF_LOG=KUBE"})
 	if !slices.Equal(left, []string{"TF_LOG=KUBE"}) {
 		t.Errorf("got %q", left)
+	}
+}
+
+func TestARewrittenKubeconfigIsNoticed(t *testing.T) {
+	haveChanged := given(t, block{"config_path": text("a")}, "").WatchKubeconfigs()
+	if err := os.Remove("b"); err != nil || haveChanged() {
+		t.Errorf("a file that the settings do not name counts (%v)", err)
+	}
+	if err := os.Rename("files", "a"); err != nil || !haveChanged() {
+		t.Errorf("the change is missed (%v)", err)
 	}
 }

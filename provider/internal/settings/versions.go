@@ -22,7 +22,7 @@ func (s Settings) asOlderClient(src source, merged *api.Config) (source, error) 
 	if user.ClientCertificate != "" && o.AuthInfo.ClientCertificateData != nil || user.ClientKey != "" && o.AuthInfo.ClientKeyData != nil {
 		return src, errInvalid
 	}
-	if !s.Version2 {
+	if !s.isOlderThan("v3") {
 		return src, nil
 	}
 

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -23,10 +24,20 @@ type state struct {
 
 type metadata struct{ Name, Namespace string }
 
+// blocks is a list of blocks, or the single object that the plugin framework's resources have in its place.
+type blocks []metadata
+
+func (b *blocks) UnmarshalJSON(text []byte) error {
+	if bytes.HasPrefix(text, []byte("{")) {
+		text = slices.Concat([]byte("["), text, []byte("]"))
+	}
+	return json.Unmarshal(text, (*[]metadata)(b))
+}
+
 // attributes are those of a typed resource, a part or a manifest.
 type attributes struct {
 	Kind     string
-	Metadata []metadata
+	Metadata blocks
 	Object   struct {
 		Value struct {
 			Kind     string

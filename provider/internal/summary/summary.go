@@ -22,6 +22,8 @@ type Summary struct {
 	// HiddenFields counts the hidden paths of all resources.
 	HiddenFields int        `json:"hiddenFields"`
 	Resources    []Resource `json:"resources"`
+	// PlansToWrap names the saved plans that must not be applied without hooktrail, as Terraform's -out did.
+	PlansToWrap []string `json:"plansToWrap,omitempty"`
 }
 
 // ID tells resources apart, as far as a provider can.
@@ -40,6 +42,8 @@ type Resource struct {
 	Hidden  []Hidden `json:"hidden"`
 	Updates []Update `json:"updates"`
 	Drift   []Drift  `json:"drift"`
+	// Unfiltered says why Terraform saw the resource as the provider reports it.
+	Unfiltered string `json:"unfiltered,omitempty"`
 }
 
 // Hidden is a change that was kept out of Terraform's sight.
@@ -81,9 +85,10 @@ type Drift struct {
 
 // Collector gathers a run's findings, each path once. Its zero value is ready for concurrent use.
 type Collector struct {
-	mutex     sync.Mutex
-	filtered  bool
-	resources map[ID]Resource
+	mutex       sync.Mutex
+	filtered    bool
+	plansToWrap []string
+	resources   map[ID]Resource
 }
 
 // SetFiltered notes that a provider was used.
@@ -91,7 +96,7 @@ func (c *Collector) SetFiltered() { c.Merge(Summary{Filtered: true}) }
 
 // Add returns the hidden paths that it did not have yet.
 func (c *Collector) Add(found Resource) (newlyHidden []Hidden) {
-	if len(found.Hidden)+len(found.Updates)+len(found.Drift) == 0 {
+	if len(found.Hidden)+len(found.Updates)+len(found.Drift) == 0 && found.Unfiltered == "" {
 		return nil
 	}
 	c.mutex.Lock()
@@ -100,7 +105,7 @@ func (c *Collector) Add(found Resource) (newlyHidden []Hidden) {
 		c.resources = map[ID]Resource{}
 	}
 	had := c.resources[found.ID]
-	all := Resource{ID: found.ID, Address: cmp.Or(had.Address, found.Address)}
+	all := Resource{ID: found.ID, Address: cmp.Or(had.Address, found.Address), Unfiltered: cmp.Or(had.Unfiltered, found.Unfiltered)}
 	all.Hidden, newlyHidden = union(had.Hidden, found.Hidden, func(h Hidden) string { return h.Path })
 	all.Updates, _ = union(had.Updates, found.Updates, func(u Update) string { return u.Path })
 	all.Drift, _ = union(had.Drift, found.Drift, func(d Drift) string { return d.Path })
@@ -131,6 +136,7 @@ func (c *Collector) Merge(other Summary) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.filtered = c.filtered || other.Filtered
+	c.plansToWrap, _ = union(c.plansToWrap, other.PlansToWrap, func(name string) string { return name })
 }
 
 // Summary returns the findings, sorted by object.
@@ -138,6 +144,7 @@ func (c *Collector) Summary() Summary {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	s := Summary{Version: Version, Filtered: c.filtered, Resources: slices.AppendSeq([]Resource{}, maps.Values(c.resources))}
+	s.PlansToWrap = append(s.PlansToWrap, c.plansToWrap...)
 	slices.SortFunc(s.Resources, func(a, b Resource) int {
 		return cmp.Or(cmp.Compare(a.Object.String(), b.Object.String()), cmp.Compare(a.Type, b.Type),
 			cmp.Compare(a.Object.APIVersion, b.Object.APIVersion), cmp.Compare(a.Cluster, b.Cluster))

@@ -38,13 +38,28 @@ func count(n int, noun string) string {
 }
 
 // WriteLines ends a run. It names fields only on request, so that whoever searches the output for a diff finds none.
-func (s Summary) WriteLines(to io.Writer, explain bool) {
+// Advice, which may be empty, ends the closing line.
+func (s Summary) WriteLines(to io.Writer, explain bool, advice string) {
+	unfiltered := 0
 	for _, r := range s.Resources {
 		for i := 0; explain && i < len(r.Hidden); i++ {
 			fmt.Fprintf(to, "hooktrail: %s: %s\n", r.Object, r.Hidden[i])
 		}
+		if r.Unfiltered == "" {
+			continue
+		}
+		if unfiltered++; explain {
+			fmt.Fprintf(to, "hooktrail: %s: not filtered: %s\n", r.Object, r.Unfiltered)
+		}
 	}
-	fmt.Fprintf(to, "hooktrail: hid %s\n", s.Count())
+	clauses := []string{"hid " + s.Count()}
+	if unfiltered > 0 {
+		clauses = append(clauses, count(unfiltered, "resource")+" went unfiltered")
+	}
+	if advice != "" {
+		clauses = append(clauses, advice)
+	}
+	fmt.Fprintf(to, "hooktrail: %s\n", strings.Join(clauses, "; "))
 }
 
 // Markdown leads with what needs a reviewer's attention, and folds what was hidden.
@@ -74,7 +89,16 @@ func (s Summary) Markdown() []byte {
 			return fmt.Sprintf("%s: %s by a %s, known from %s", code(h.Path), h.Op, who, evidenceNames[h.Evidence])
 		})
 	})
+	unfiltered := s.listed(func(r Resource) []string {
+		if r.Unfiltered == "" {
+			return nil
+		}
+		return []string{code(r.Unfiltered)}
+	})
 	text := "## hooktrail\n\nHid " + s.Count() + ".\n"
+	if unfiltered != "" {
+		text += "\n### Resources that went unfiltered\n\n" + unfiltered
+	}
 	if drift != "" {
 		text += "\n### Drift that remains\n\n" + drift
 	}

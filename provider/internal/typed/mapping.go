@@ -47,7 +47,8 @@ func For(resource string, block *wire.Block) *Mapping {
 	if metadata == nil || metadata.Attributes["annotations"].Type == cty.NilType {
 		return nil
 	}
-	kind, goType := kindOf(resource)
+	kind := KindOf(resource)
+	goType := apitypes.Kinds()[kind]
 	if goType == nil {
 		return nil
 	}
@@ -56,19 +57,19 @@ func For(resource string, block *wire.Block) *Mapping {
 	return &Mapping{Kind: kind, root: root}
 }
 
-// kindOf reads the kind and version from a name such as kubernetes_daemon_set_v1.
-func kindOf(resource string) (schema.GroupVersionKind, reflect.Type) {
+// KindOf reads the kind and version from a name such as kubernetes_daemon_set_v1. It is the zero value if there is no such kind.
+func KindOf(resource string) schema.GroupVersionKind {
 	name, version := strings.TrimPrefix(strings.TrimPrefix(resource, "kubernetes_"), "default_"), "v1"
 	if base, suffix, found := strings.Cut(name, "_v2"); found && !strings.Contains(suffix, "_") || name == "horizontal_pod_autoscaler" {
 		name, version = base, "v2"
 	}
 	name = tfnames.Squash(strings.TrimSuffix(name, "_v1"))
-	for kind, goType := range apitypes.Kinds() {
+	for kind := range apitypes.Kinds() {
 		if kind.Version == version && tfnames.Squash(kind.Kind) == name {
-			return kind, goType
+			return kind
 		}
 	}
-	return schema.GroupVersionKind{}, nil
+	return schema.GroupVersionKind{}
 }
 
 func (n *node) mapChildren(block *wire.Block, goType reflect.Type) {

@@ -31,8 +31,12 @@ const (
 	ValidateSettings    Field = 1
 	ValidateDiagnostics Field = 2
 
-	ConfigureSettings    Field = 2
-	ConfigureDiagnostics Field = 1
+	ConfigureSettings     Field = 2
+	ConfigureCapabilities Field = 3
+	ConfigureDiagnostics  Field = 1
+
+	// DeferralAllowed is a field of Terraform's capabilities.
+	DeferralAllowed Field = 1
 )
 
 // Fields of ReadResource's request and response.
