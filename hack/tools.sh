@@ -4,7 +4,7 @@
 #   hack/tools.sh [cluster] [lint]
 #
 # They go into $HOOKTRAIL_TOOLS (default .tools): programs into bin/, and one Terraform plugin mirror for each
-# major version of the Kubernetes provider into providers/. HOOKTRAIL_TOOLS_FROM=conda|envtest picks the source.
+# version of the Kubernetes provider into providers/. HOOKTRAIL_TOOLS_FROM=conda|envtest picks the source.
 set -euo pipefail
 
 kubernetes=1.34.3
@@ -17,6 +17,8 @@ helm=4.2.0
 terragrunt=1.0.6
 provider_3=3.1.0
 provider_2=2.38.0
+# This release reads some settings differently from the later ones.
+provider_2_30=2.30.0
 kubectl_provider=2.1.3
 helm_provider=3.1.2
 golangci_lint=2.12.2
@@ -48,7 +50,7 @@ link() {
   done
 }
 
-# mirror MAJOR TYPE VERSION FOLDER offers the provider in FOLDER as hashicorp/TYPE under both default registries.
+# mirror NAME TYPE VERSION FOLDER offers the provider in FOLDER as hashicorp/TYPE under both default registries.
 mirror() {
   local registry target
   for registry in registry.terraform.io registry.opentofu.org; do
@@ -73,11 +75,13 @@ cluster_from_conda() {
     "terraform-provider-kubernetes=$provider_3" "terraform-provider-kubectl=$kubectl_provider" \
     "terraform-provider-helm=$helm_provider" "terragrunt=$terragrunt"
   conda_prefix provider-2 --no-deps "terraform-provider-kubernetes=$provider_2"
+  conda_prefix provider-2.30 --no-deps "terraform-provider-kubernetes=$provider_2_30"
   link "$tools/conda/cluster/bin" etcd kube-apiserver kube-controller-manager kubectl helm terraform tofu terragrunt
 
   local plugins=plugins/registry.terraform.io/hashicorp major
   mirror 3 kubernetes "$provider_3" "$tools/conda/cluster/$plugins/kubernetes/$provider_3"/*
   mirror 2 kubernetes "$provider_2" "$tools/conda/provider-2/$plugins/kubernetes/$provider_2"/*
+  mirror 2.30 kubernetes "$provider_2_30" "$tools/conda/provider-2.30/$plugins/kubernetes/$provider_2_30"/*
   for major in 2 3; do
     mirror "$major" kubectl "$kubectl_provider" "$tools/conda/cluster/$plugins/kubectl/$kubectl_provider"/*
     mirror "$major" helm "$helm_provider" "$tools/conda/cluster/$plugins/helm/$helm_provider"/*
@@ -109,6 +113,8 @@ cluster_from_envtest() {
   mirror 3 kubernetes "$provider_3" "$folder"
   folder=$(download_provider hashicorp/kubernetes "$provider_2")
   mirror 2 kubernetes "$provider_2" "$folder"
+  folder=$(download_provider hashicorp/kubernetes "$provider_2_30")
+  mirror 2.30 kubernetes "$provider_2_30" "$folder"
   folder=$(download_provider alekc/kubectl "$kubectl_provider")
   for major in 2 3; do
     mirror "$major" kubectl "$kubectl_provider" "$folder"
@@ -149,7 +155,7 @@ esac
 
 for group in "${@:-cluster}"; do
   case $group in
-    cluster) pins="$kubernetes $envtest_kubernetes $etcd $terraform $opentofu $terragrunt $helm $provider_3 $provider_2 $kubectl_provider $helm_provider" ;;
+    cluster) pins="$kubernetes $envtest_kubernetes $etcd $terraform $opentofu $terragrunt $helm $provider_3 $provider_2 $provider_2_30 $kubectl_provider $helm_provider" ;;
     lint) pins="$golangci_lint $actionlint" ;;
     *) fail "unknown group '$group'; want cluster or lint" ;;
   esac

@@ -50,13 +50,14 @@ func Tool(name string) (string, error) {
 	return "", fmt.Errorf("%s is neither in %s nor on PATH: see docs/releasing.md#pinned-programs", name, dir)
 }
 
-// Provider is a pinned release of hashicorp/kubernetes, named by its major version.
+// Provider is a pinned release of hashicorp/kubernetes, named by the start of its version.
 type Provider string
 
 // The providers that `make tools` fetches.
 const (
-	Provider3 Provider = "3" // 3.1.0, plugin protocol 6
-	Provider2 Provider = "2" // 2.38.0, plugin protocol 5
+	Provider3   Provider = "3"    // 3.1.0, plugin protocol 6
+	Provider2   Provider = "2"    // 2.38.0, plugin protocol 5
+	Provider230 Provider = "2.30" // 2.30.0, the last that takes a host without a scheme for HTTPS under insecure
 )
 
 // Mirror returns a folder for `init -plugin-dir` that offers this release, the Helm provider and the kubectl one (as

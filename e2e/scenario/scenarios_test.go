@@ -37,7 +37,8 @@ var combinations = []combination{
 	}},
 	{cli: lab.OpenTofu, provider: lab.Provider2, sample: []string{"drift-label-by-person"}},
 	{cli: lab.Terraform, provider: lab.Provider3, packaged: true, sample: []string{
-		"drift-over-injected", "manifest-sidecar", "provider-shared-manager", "update-after-denial", "update-readmit",
+		"drift-over-injected", "manifest-sidecar", "parity-refresh-only", "parity-unknown-setting", "provider-shared-manager",
+		"update-after-denial", "update-readmit",
 	}},
 	{cli: lab.OpenTofu, provider: lab.Provider2, packaged: true, sample: []string{"update-injector-upgraded", "update-write-only-secret"}},
 }

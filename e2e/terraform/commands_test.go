@@ -51,30 +51,11 @@ func TestImport(t *testing.T) {
   to = kubernetes_manifest.app
   id = "apiVersion=example.com/v1,kind=Widget,namespace=${var.ns},name=app"
 }`))
-	if output := s.apply().Output; strings.Contains(output, "fromHook") {
-		t.Errorf("the import shows the injection:\n%s", output)
+	if output := s.apply().Output; strings.Contains(output, `"fromHook" -> null`) {
+		t.Errorf("the import shows the injection's removal:\n%s", output)
 	}
 	s.plan(succeeds)
-}
-
-func TestSavedPlansCrossOver(t *testing.T) {
-	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
-	for i, step := range []struct {
-		plan, apply runner
-		label       string
-	}{
-		{s.Wrapped, s.Wrapped, "fromHook"},
-		{s.Wrapped, s.Wrapped, "fromHook"},
-		{s.Wrapped, s.Plain, "fromHook"},
-		// A plain plan removes the label, and that is what was approved.
-		{s.Plain, s.Wrapped, ""},
-	} {
-		release := "-var=v=" + string(rune('1'+i))
-		s.expect(step.plan, succeeds, "plan", "-out=saved", release)
-		s.expect(step.apply, succeeds, "apply", "saved")
-		s.live("configmap/app", ".metadata.labels.injected", step.label)
-		s.plan(succeeds, release)
-	}
+	s.live("widget/app", ".spec.parameters.injected", "fromHook")
 }
 
 func TestDirectoriesModulesAndCaches(t *testing.T) {

@@ -32,8 +32,10 @@ func TestConnections(t *testing.T) {
 	if runtime.GOOS == "linux" {
 		t.Run("pod3", func(t *testing.T) { connectAsPod(t, to, lab.Provider3) })
 		t.Run("pod2", func(t *testing.T) { connectAsPod(t, to, lab.Provider2) })
+		t.Run("shell", func(t *testing.T) { connectWithoutAShell(t, to) })
 	}
-	t.Run("mismatch", func(t *testing.T) { refuseAnotherCluster(t, to) })
+	t.Run("rewritten", func(t *testing.T) { keepTheConfiguredCluster(t, to) })
+	t.Run("insecure", func(t *testing.T) { connectWithoutAScheme(t, to) })
 }
 
 // connectByBlock gives each way of connecting an alias, and a user of the same name.
@@ -111,16 +113,38 @@ func connectAsPod(t *testing.T, to *target, provider lab.Provider) {
 	host, port, err := net.SplitHostPort(strings.TrimPrefix(to.host, "https://"))
 	assert.NoError(t, err)
 	c.Env = append(c.Env, "KUBE_CONFIG_PATH=", "KUBERNETES_SERVICE_HOST="+host, "KUBERNETES_SERVICE_PORT="+port)
-	inPod := func(command ...string) runner {
+	c.withMount("run", "/var/run")
+	c.compare(typedObject("typed", "kubernetes")+manifestObject, map[string]string{"typed": "typed", "manifest": "typed"})
+}
+
+// withMount has each run see a file or folder in another's place, in a mount namespace of its own.
+func (c *comparison) withMount(source, target string) {
+	mounted := func(command ...string) runner {
 		return func(ctx context.Context, args ...string) (lab.Result, error) {
-			enter := []string{"--map-root-user", "--mount", "sh", "-c", `mount --no-mtab --bind run /var/run && exec "$@"`, "pod"}
+			enter := []string{"--map-root-user", "--mount", "sh", "-c", `mount --no-mtab --bind "$0" "$1" && shift && exec "$@"`, source, target}
 			return c.Run(ctx, "unshare", slices.Concat(enter, command, args)...)
 		}
 	}
 	binary, err := cluster.Binary()
-	assert.NoError(t, err)
-	c.wrapped, c.plain = inPod(binary, "run", "--", c.Program), inPod(c.Program)
-	c.compare(typedObject("typed", "kubernetes")+manifestObject, map[string]string{"typed": "typed", "manifest": "typed"})
+	assert.NoError(c.t, err)
+	c.wrapped, c.plain = mounted(binary, "run", "--", c.Program), mounted(c.Program)
+}
+
+// connectWithoutAShell has a credential plugin that reads a relative path, under -chdir.
+func connectWithoutAShell(t *testing.T, to *target) {
+	c := to.newComparison(t, lab.Provider3)
+	c.write("credential", fmt.Sprintf(`{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":%q}}`, c.token("exec")))
+	c.write("config", to.kubeconfig("exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Never, command: cat, args: [credential]}"))
+	c.Env, c.chdir = append(c.Env, "KUBE_CONFIG_PATH=config"), true
+	c.withMount(os.DevNull, "/bin/sh")
+	c.compare(typedObject("typed", "kubernetes"), map[string]string{"typed": "exec"})
+}
+
+func connectWithoutAScheme(t *testing.T, to *target) {
+	c := to.newComparison(t, lab.Provider230)
+	c.Env = append(c.Env, "KUBE_CONFIG_PATH=", "KUBE_INSECURE=true", "KUBE_TOKEN="+c.token("insecure"),
+		"KUBE_HOST=localhost"+to.host[strings.LastIndex(to.host, ":"):])
+	c.compare(typedObject("typed", "kubernetes"), map[string]string{"typed": "insecure"})
 }
 
 // connectEachHalf has settings that kubernetes_manifest reads differently from the other resources.
@@ -158,10 +182,9 @@ func connectRunningProvider(t *testing.T, to *target, provider lab.Provider) {
 	}
 }
 
-// refuseAnotherCluster swaps the kubeconfig once the provider is configured, so that the line and the witness part ways.
-func refuseAnotherCluster(t *testing.T, to *target) {
+// keepTheConfiguredCluster swaps the kubeconfig for another cluster's once the provider is configured.
+func keepTheConfiguredCluster(t *testing.T, to *target) {
 	c := to.newComparison(t, lab.Provider3)
-	c.write("config", to.kubeconfig("token: "+c.token("typed")))
 	c.write("main.tf", connectionVariables+fmt.Sprintf(`
 provider "kubernetes" { config_path = "config" }
 resource "terraform_data" "start" {}
@@ -173,11 +196,9 @@ resource "terraform_data" "swap" {
   depends_on = [data.kubernetes_namespace_v1.configured]
   provisioner "local-exec" { command = "cp %s config" }
 }`, cluster.Deployer.Kubeconfig)+strings.Replace(typedObject("typed", "kubernetes"), "{\n", "{\ndepends_on = [terraform_data.swap]\n", 1))
-	result, err := c.Wrapped(t.Context(), "apply", "-auto-approve", "-var=run=wrapped")
-	assert.NoError(t, err)
-	shows(t, result.Output, `refuses to write.*another\s+cluster`)
-	if created := c.creators("wrapped"); len(created) > 0 || result.ExitCode != fails {
-		t.Errorf("exit status %d, and the target saw %v", result.ExitCode, created)
+	for name, run := range map[string]runner{"wrapped": c.Wrapped, "plain": c.Plain} {
+		c.write("config", to.kubeconfig("token: "+c.token("typed")))
+		assert.Equal(t, "what the target saw of the "+name+" run", c.apply(run, name), map[string]string{"typed": "typed"})
 	}
 }
 

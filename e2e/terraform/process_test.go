@@ -92,28 +92,40 @@ func (s *site) holdCreation(run *session, start func()) {
 	<-written
 }
 
-// childrenWhileCreating holds up the provider's first write and returns hooktrail's children by name.
+// childrenWhileCreating holds up the provider's first write and returns the children of hooktrail and of its relay by name.
 func (s *site) childrenWhileCreating(run *session, start func()) map[string]int {
 	s.t.Helper()
 	s.holdCreation(run, start)
-	listing, err := exec.CommandContext(s.t.Context(), "pgrep", "-l", "-P", strconv.Itoa(run.Process.Pid)).Output()
+	childrenOf := func(parent int) string {
+		listing, err := exec.CommandContext(s.t.Context(), "pgrep", "-l", "-P", strconv.Itoa(parent)).Output()
+		assert.NoError(s.t, err)
+		return string(listing)
+	}
+	relay, err := exec.CommandContext(s.t.Context(), "pgrep", "-P", strconv.Itoa(run.Process.Pid), "-f", "^hooktrail relay$").Output()
 	assert.NoError(s.t, err)
+	relayID, err := strconv.Atoi(strings.TrimSpace(string(relay)))
+	assert.NoError(s.t, err)
+	listing := childrenOf(run.Process.Pid) + childrenOf(relayID)
 	children := map[string]int{}
-	for line := range strings.Lines(string(listing)) {
+	for line := range strings.Lines(listing) {
 		fields := strings.Fields(line)
+		pid, _ := strconv.Atoi(fields[0])
 		name := "terraform"
-		if strings.HasPrefix(fields[1], "terraform-prov") {
+		switch {
+		case pid == relayID:
+			name = "relay"
+		case strings.HasPrefix(fields[1], "terraform-prov"):
 			name = "provider"
-		} else if fields[1] == "sh" {
+		case fields[1] == "sh":
 			name = "guard"
 		}
 		if children[name] != 0 {
 			s.t.Errorf("more than one %s is running:\n%s", name, listing)
 		}
-		children[name], _ = strconv.Atoi(fields[0])
+		children[name] = pid
 	}
-	if len(children) != 3 {
-		s.t.Fatalf("want Terraform, its guard and a provider, got:\n%s", listing)
+	if len(children) != 4 {
+		s.t.Fatalf("want Terraform, its guard, a relay and a provider, got:\n%s", listing)
 	}
 	return children
 }

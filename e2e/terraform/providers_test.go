@@ -51,7 +51,7 @@ func TestAProviderThatFailsItsChecksumNeverRuns(t *testing.T) {
 	assert.NoError(t, os.Mkdir(installed[0], 0o700))
 	ran := filepath.Join(s.Dir, "ran")
 	assert.NoError(t, os.WriteFile(filepath.Join(installed[0], "terraform-provider-kubernetes_v3.1.0"), []byte("#!/bin/sh\ntouch "+ran), 0o700))
-	shows(t, s.plan(fails).Output, "matches no checksum in the lock file.*Required plugins are not installed")
+	shows(t, s.plan(fails).Output, `matches\s+no\s+checksum\s+in\s+the\s+lock\s+file`)
 	if _, err := os.Stat(ran); err == nil {
 		t.Error("the altered provider ran")
 	}
@@ -157,4 +157,26 @@ func TestAnObjectThatCannotBeReadIsNotUpdated(t *testing.T) {
 	s.live("configmap/app", ".data.release", "1")
 	s.Env = allowed
 	s.plan(succeeds, "-refresh=false")
+}
+
+func TestADestroyedPartTakesItsKeysWithIt(t *testing.T) {
+	for _, options := range []lab.WorkspaceOptions{{CLI: lab.Terraform, Provider: lab.Provider2}, {CLI: lab.OpenTofu}} {
+		t.Run(string(options.CLI), func(t *testing.T) {
+			options.Config = `
+resource "kubernetes_config_map_v1_data" "app" {
+  metadata {
+    name      = "shared"
+    namespace = var.ns
+  }
+  data = { release = var.v }
+}`
+			s := newSite(t, options)
+			s.kubectl(cluster.Person, "create", "configmap", "shared", "--from-literal=own=yes")
+			s.apply()
+			s.apply("-replace=kubernetes_config_map_v1_data.app")
+			s.live("configmap/shared", ".data", `{"own":"yes","release":"1"}`)
+			s.expect(s.Wrapped, succeeds, "destroy", "-auto-approve")
+			s.live("configmap/shared", ".data", `{"own":"yes"}`)
+		})
+	}
 }

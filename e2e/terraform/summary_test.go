@@ -90,3 +90,30 @@ func TestASummaryIsTheSameInEveryMode(t *testing.T) {
 	s.expect(inMarkdown.Plain, succeeds, "plan", "-target=kubernetes_manifest.app")
 	shows(t, s.read("plan.md"), "Hid 1 injected field on 1 object")
 }
+
+func TestASummaryNamesWhatWentUnfiltered(t *testing.T) {
+	// An exec block that is not known until apply leaves hooktrail without a line.
+	s := newSite(t, lab.WorkspaceOptions{Config: configMap + `
+resource "terraform_data" "cluster" { input = { plugins = [], version = var.v } }
+provider "kubernetes" {
+  dynamic "exec" {
+    for_each = terraform_data.cluster.output.plugins
+    content {
+      api_version = "client.authentication.k8s.io/v1"
+      command     = exec.value
+    }
+  }
+}`})
+	s.apply()
+	result := s.expect(s.Hooktrail, succeeds, "run", "--summary=plan.md", "--", s.Program, "plan", "-var=v=2")
+	shows(t, result.Stderr, "; 1 resource went unfiltered\n$")
+	shows(t, s.read("plan.md"), "went unfiltered\n\n- `kubernetes_config_map_v1.app`, `ConfigMap \\S+/app`\n  - `the provider's settings are not known until apply`")
+}
+
+func TestASummaryOfARefreshHasItsDrift(t *testing.T) {
+	s := newSite(t, lab.WorkspaceOptions{Config: configMap})
+	s.apply()
+	s.kubectl(cluster.Person, "label", "--overwrite", "configmap/app", "team=other")
+	s.expect(s.Hooktrail, succeeds, "run", "--summary=plan.md", "--", s.Program, "plan", "-refresh-only")
+	shows(t, s.read("plan.md"), "Drift that remains.*`metadata.labels.team`: set by `kubectl-label`")
+}

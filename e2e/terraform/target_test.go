@@ -71,7 +71,7 @@ func oidcUser(token string) string {
 func startTarget(t *testing.T) *target {
 	t.Helper()
 	var tokens bytes.Buffer
-	for test := range strings.FieldsSeq("block2 block3 variables2 variables3 halves2 halves3 running2 running3 pod2 pod3 mismatch") {
+	for test := range strings.FieldsSeq("block2 block3 variables2 variables3 halves2 halves3 running2 running3 pod2 pod3 rewritten insecure shell") {
 		for name := range strings.FieldsSeq("home paths insecure exec layered inherited oidc other-oidc proxy variable typed manifest") {
 			fmt.Fprintf(&tokens, "%s,%[2]s,%[2]s,system:masters\n", tokenOf(test+"."+name), test+"."+name)
 		}
