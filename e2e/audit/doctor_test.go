@@ -130,7 +130,7 @@ func TestDoctorCountsInjectionsWithoutARecord(t *testing.T) {
 		}
 		assert.NoError(t, cluster.AddWebhook(t.Context(), lab.Webhook{Name: "only-one", Namespace: ns, Resources: []string{"configmaps"}, Edit: deny}))
 		defer func() { assert.NoError(t, cluster.RemoveWebhook(t.Context(), "only-one")) }()
-		has(t, examine("-l", "app=fixed"), "could not be checked for injections: 1, such as ConfigMap unrecorded/fixed", "only one", "!ok records")
+		has(t, examine("-l", "app=fixed"), "could not be checked for injections: 1, such as ConfigMap unrecorded/fixed", "only-one.example.com", "!may be only one", "!ok records")
 	})
 	t.Run("too many to try", func(t *testing.T) {
 		many := make([]string, 101)

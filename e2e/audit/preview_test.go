@@ -63,8 +63,8 @@ func TestPreview(t *testing.T) {
 			configMap + "---\nkind: [":     "document 2",
 			"kind: ConfigMap":              "needs apiVersion and kind",
 			"{apiVersion: v1, kind: Pod}":  "no metadata.name",
-			configMap + "spec: {typo: 1}":  "not declared in schema",
-			secret + "stringData: {a: 17}": "may quote a value",
+			configMap + "spec: {typo: 1}":  "not declared in schema; at spec",
+			secret + "stringData: {a: 17}": "expected string; at stringData.a",
 		} {
 			call{input: input}.refused(t, complaint, "preview", "-n", ns, "-f", "-")
 		}

@@ -23,9 +23,13 @@ type contender struct {
 	shows string
 }
 
-// wrapped must hide the label on every object.
+// wrapped must hide the label on every object, unless that is a manifest's, whose labels cause no diff.
 func (e *estate) wrapped() contender {
-	return contender{workspace: e.workspace, prefixed: true, shows: fmt.Sprintf("on %d objects", e.each*e.aliases)}
+	hiding := e.each * e.aliases
+	if e.kind == "manifest" {
+		hiding = 0
+	}
+	return contender{workspace: e.workspace, prefixed: true, shows: fmt.Sprintf("on %d objects", hiding)}
 }
 
 // plain ignores the injected label, so that it is not slowed by a diff.

@@ -97,6 +97,13 @@ func (c change) repairsVersion(path string) bool {
 		(path == "metadata[0].resource_version" || path == "metadata[0].generation")
 }
 
+// repairsShift tells whether a path is unknown because a manifest's list has another element in its position now.
+// The provider alone would give that element the defaults of the earlier one.
+func (c change) repairsShift(path string) bool {
+	element := path[:strings.LastIndex(path, "]")+1]
+	return strings.HasPrefix(element, "object.") && c.after[path] == unknown && slices.Contains(c.paths, element+".name")
+}
+
 // excess returns what the wrapped plan shows and the plain one does not, and the known values that they plan differently.
 func excess(plain, wrapped plan) []difference {
 	var differences []difference
@@ -107,7 +114,7 @@ func excess(plain, wrapped plan) []difference {
 		}
 		for _, path := range w.paths {
 			plannedOtherwise := slices.Contains(p.paths, path) && p.after[path] != unknown && p.after[path] != w.after[path]
-			if (!p.touches(path) || plannedOtherwise) && !w.repairsVersion(path) {
+			if (!p.touches(path) || plannedOtherwise) && !w.repairsVersion(path) && !w.repairsShift(path) {
 				differences = append(differences, difference{"plan of " + address, path, p.describe(path), w.describe(path)})
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/hooktrail/hooktrail/e2e/lab"
 )
 
-// gaveUp is what the relay says when it passes a resource through unfiltered, or cannot update it. No scenario expects that.
+// gaveUp is what the relay says when it passes a resource through unfiltered, or cannot update it. A step must expect that by its own words.
 var gaveUp = regexp.MustCompile(`hooktrail\s+(could not filter|cannot follow|could not prepare)`)
 
 // command takes an apply, plan or hooktrail step.
@@ -95,7 +95,7 @@ func (step Step) checkStatus(status int) error {
 func (step Step) checkOutput(output string) error {
 	matches := func(pattern string) bool { return regexp.MustCompile("(?s)" + pattern).MatchString(output) }
 	switch {
-	case gaveUp.MatchString(output):
+	case gaveUp.MatchString(output) && !gaveUp.MatchString(step.Shows):
 		return errors.New("hooktrail gave up on a resource")
 	case step.Shows != "" && !matches(step.Shows):
 		return fmt.Errorf("the output lacks /%s/", step.Shows)

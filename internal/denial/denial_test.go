@@ -33,7 +33,7 @@ func TestARefusalKeepsItsReasonAndPathsAndNoValue(t *testing.T) {
 		field.Invalid(field.NewPath("spec", "ports").Index(0), "hunter2", "is wrong"),
 	})
 	for want, err := range map[string]error{
-		`the cluster refused it with status 422 (Invalid): field is immutable; at spec.template, spec.ports[0]`: invalid,
+		`the cluster refused it with status 422 (Invalid): field is immutable; at spec.ports[0], spec.template`: invalid,
 		`the admission webhook "strong.example.com" refused it with status 409 (Conflict)`:                      denied(http.StatusConflict),
 		`the cluster refused it with status 500 (InternalError)`:                                                apierrors.NewInternalError(errors.New("hunter2 is no JSON")),
 		`the cluster refused it with status 403 (Forbidden): exceeded quota`:                                    forbidden("app", "exceeded quota: hunter2"),

@@ -14,10 +14,14 @@ import (
 
 // knownCause matches fixed phrases of the API server that say why it refused, and that hold no value.
 var knownCause = regexp.MustCompile(`field is immutable|exceeded quota|must specify (limits|requests)|violates PodSecurity|` +
-	`(admission webhook "[\w.-]+" )?does not support dry run|failed calling webhook "[\w.-]+"|is being terminated|already allocated`)
+	`(admission webhook "[\w.-]+" )?does not support dry run|failed calling webhook "[\w.-]+"|is being terminated|already allocated|` +
+	`field not declared in schema|expected (string|numeric|boolean|map|list)`)
 
 // fieldPath matches a path as the API server spells it, such as spec.containers[0].env or data[tls.key].
 var fieldPath = regexp.MustCompile(`^[\w./\[\]-]+$`)
+
+// misfit matches the start of a complaint that a server-side apply does not fit the schema. It stops before the first key of a list.
+var misfit = regexp.MustCompile(`(?m)(?:^|\s)\.([\w./-]+)(?:\[.*)?: (?:field not declared in schema|expected )`)
 
 // WithoutValues returns the error of a request in a form that is safe to print. A refusal can quote
 // any value of the object, and nobody has told us which of them are sensitive. So what is left
@@ -45,7 +49,7 @@ func WithoutValues(err error) error {
 	if cause := knownCause.FindString(original.Message); cause != "" {
 		safe.Message += ": " + cause
 	}
-	if fields := refusedFields(original.Details); len(fields) > 0 {
+	if fields := refusedFields(original); len(fields) > 0 {
 		safe.Message += "; at " + strings.Join(fields, ", ")
 	}
 	return &apierrors.StatusError{ErrStatus: safe}
@@ -55,15 +59,18 @@ func quotesOnlyNames(err error) bool {
 	return By(err) == "" && (IsUnauthorized(err) || apierrors.IsNotFound(err) || apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err))
 }
 
-func refusedFields(details *metav1.StatusDetails) []string {
-	if details == nil {
-		return nil
-	}
+func refusedFields(status metav1.Status) []string {
 	var fields []string
-	for _, cause := range details.Causes {
-		if fieldPath.MatchString(cause.Field) && !slices.Contains(fields, cause.Field) {
+	if status.Details != nil {
+		for _, cause := range status.Details.Causes {
 			fields = append(fields, cause.Field)
 		}
 	}
-	return fields
+	if strings.HasPrefix(status.Message, "failed to create typed patch object") {
+		for _, match := range misfit.FindAllStringSubmatch(status.Message, -1) {
+			fields = append(fields, match[1])
+		}
+	}
+	slices.Sort(fields)
+	return slices.DeleteFunc(slices.Compact(fields), func(field string) bool { return !fieldPath.MatchString(field) })
 }

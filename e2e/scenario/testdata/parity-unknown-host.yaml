@@ -29,6 +29,6 @@ steps:
   - {apply: ok, stock: true}
   - {apply: ok, v: 2, args: [-refresh=false]}
   - {live: {/data/release: '2', /metadata/labels/cost-center: '42'}}
-  - {apply: ok, v: 3, shows: cannot follow this provider, hides: cost-center}
+  - {apply: ok, v: 3, shows: hooktrail cannot follow this provider, hides: cost-center}
   - {live: {/data/release: '3', /metadata/labels/cost-center: '42'}}
   - {plan: empty}

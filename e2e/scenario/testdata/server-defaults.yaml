@@ -389,4 +389,4 @@ steps:
   - {apply: ok, v: 3}
   - {webhook: 0, edits: []}
   - {apply: ok, v: 4, hides: 'differs from|be asked|is injected'}
-  - {plan: empty, shows: hid 28 injected fields on 28 objects}
+  - {plan: empty, shows: hid 24 injected fields on 24 objects}

@@ -4,6 +4,7 @@ import (
 	"debug/buildinfo"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,20 +16,34 @@ import (
 
 var programNames = []string{"terraform", "tofu"}
 
-// IsBuildOfTerraform reports whether a program is Terraform or OpenTofu itself.
+// IsBuildOfTerraform reports whether a program is Terraform or OpenTofu itself, and not a script or a version manager's shim.
 func IsBuildOfTerraform(program string) bool {
-	info, err := buildinfo.ReadFile(program)
+	if info, err := buildinfo.ReadFile(program); err == nil {
+		isTerraform := strings.HasPrefix(info.Path, "github.com/hashicorp/terraform") && !strings.Contains(info.Path, "terraform-")
+		return isTerraform || strings.HasPrefix(info.Path, "github.com/opentofu/opentofu")
+	}
+	// Some packagers, such as conda-forge, leave no build information. A shim is a script, or a link to a program of another name.
+	target, err := filepath.EvalSymlinks(program)
+	return err == nil && hasTerraformsName(target) && !isScript(target)
+}
+
+func isScript(program string) bool {
+	file, err := os.Open(program)
 	if err != nil {
 		return false
 	}
-	isTerraform := strings.HasPrefix(info.Path, "github.com/hashicorp/terraform") && !strings.Contains(info.Path, "terraform-")
-	return isTerraform || strings.HasPrefix(info.Path, "github.com/opentofu/opentofu")
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 2))
+	return string(start) == "#!"
+}
+
+func hasTerraformsName(program string) bool {
+	return slices.Contains(programNames, strings.TrimRight(strings.TrimSuffix(filepath.Base(program), ".exe"), "0123456789.-_"))
 }
 
 // IsTerraform reports whether a program is Terraform or OpenTofu, or is named as a version or wrapper of one is.
 func IsTerraform(program string) bool {
-	name := strings.TrimRight(strings.TrimSuffix(filepath.Base(program), ".exe"), "0123456789.-_")
-	return slices.Contains(programNames, name) || IsBuildOfTerraform(program)
+	return hasTerraformsName(program) || IsBuildOfTerraform(program)
 }
 
 // targetName is a file beside a link. It holds the path of the program that the link stands for.

@@ -14,18 +14,34 @@ import (
 )
 
 // Comparison is how the provider's plan compares an object with a manifest. It accepts any value in a
-// field that computed_fields names, and in a field that the schema declares and the manifest leaves unset.
-// Those fields are uncompared. A further key of a map, a list or a free-form object is a difference.
+// field that computed_fields names, and in a field that the schema declares and the manifest does not mention.
+// Those fields are uncompared. A value where the manifest says null is a difference, and so is a further key of a map, a list or a free-form object.
 type Comparison struct {
 	Schema
 	// Manifest is the result of [Schema.Sent]. It is nil for an object that has only been imported.
 	Manifest map[string]any
 	computed []record.Path
+	// isNull holds the paths at which the manifest says null.
+	isNull map[string]bool
 }
 
 // Comparing returns the comparison with the manifest of a state.
 func (s Schema) Comparing(state cty.Value) Comparison {
-	return Comparison{Schema: s, Manifest: s.Sent(state.GetAttr("manifest")), computed: computedFields(state)}
+	c := Comparison{Schema: s, Manifest: s.Sent(state.GetAttr("manifest")), computed: computedFields(state), isNull: map[string]bool{}}
+	c.noteNulls(state.GetAttr("manifest"), nil)
+	return c
+}
+
+func (c Comparison) noteNulls(value cty.Value, path record.Path) {
+	if value.IsNull() {
+		c.isNull[path.String()] = true
+	}
+	for name, child := range children(value) {
+		c.noteNulls(child, append(path, record.Step{Field: name}))
+	}
+	for i, element := range elements(value) {
+		c.noteNulls(element, append(path, atIndex(strconv.Itoa(i))))
+	}
 }
 
 // WithUncompared returns an object with the values that source has in the uncompared fields.
@@ -56,9 +72,9 @@ func (c Comparison) withUncompared(value, source, written any, schema Schema, pa
 		}
 		result := cloneObject(fields)
 		for name := range sets.KeySet(fields).Union(sets.KeySet(from)) {
-			switch {
-			case written[name] != nil:
-				result[name] = c.withUncompared(fields[name], from[name], written[name], schema.member(name), append(path, record.Step{Field: name}))
+			switch member := append(path, record.Step{Field: name}); {
+			case written[name] != nil || c.isNull[member.String()]:
+				result[name] = c.withUncompared(fields[name], from[name], written[name], schema.member(name), member)
 			case schema.isStruct():
 				result[name] = from[name]
 			}

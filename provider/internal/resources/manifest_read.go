@@ -54,7 +54,8 @@ func (manifestHandler) hide(entries []record.Entry, shown, written, known map[st
 		_, live := inShown.Locate(f.Path)
 		_, hidden := inLifted.Locate(f.Path)
 		_, seen := inVisible.Locate(f.Path)
-		return delta.Equal(seen, live) && !delta.Equal(hidden, live)
+		// A key of a Secret's data may show under stringData.
+		return delta.Equal(seen, live) && !delta.Equal(hidden, live) && !record.IsSecretData(record.SubjectOf(shown), f.Path)
 	})
 }
 
