@@ -3,8 +3,8 @@ package recorder
 import (
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 // keepsCopy reports whether the object carries the record of another object, which must stay.

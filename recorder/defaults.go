@@ -3,14 +3,14 @@ package recorder
 import (
 	"slices"
 
-	"github.com/hooktrail/hooktrail/internal/fieldmanager"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 )
 
 // DefaultPolicy returns the policy that applies when none is configured. It names only
 // accounts that one controller alone uses, each in its usual namespace: people and GitOps
 // tools have accounts in kube-system too, and anybody may reuse a name elsewhere.
 func DefaultPolicy() Policy {
-	return Policy{Managers: fieldmanager.Defaults(), Controllers: []Rule{
+	return Policy{Managers: ownership.DefaultManagers(), Controllers: []Rule{
 		// From kubernetes/kubernetes 1.37: controller_policy.go and namespace_policy.go in the RBAC bootstrap policy.
 		{Name: "kubernetes", Users: slices.Concat(
 			[]string{"system:kube-controller-manager", "system:kube-scheduler"},

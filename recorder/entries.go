@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -41,7 +41,7 @@ func (c *collector) collect(n *node, value any, path record.Path) {
 }
 
 func (c *collector) collectList(n listNode, list []any, path record.Path) {
-	steps := delta.Steps(path.Last().Field, list)
+	steps := jsondiff.Steps(path.Last().Field, list)
 	for i, element := range list {
 		// Anybody else's write keeps the place, so that readers see a move.
 		if child := n.elements[i]; child.isRewrite() && (c.byTerraform || child.entry.isNew) {

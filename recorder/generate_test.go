@@ -9,10 +9,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"pgregory.net/rapid"
 
-	"github.com/hooktrail/hooktrail/internal/seeded"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
-func TestMain(m *testing.M) { seeded.Main(m, 1000) }
+func TestMain(m *testing.M) { assert.SeededMain(m, 1000) }
 
 // Few names and values make repeats and near misses likely.
 var (

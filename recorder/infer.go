@@ -3,8 +3,8 @@ package recorder
 import (
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 // inference finds what admission added where no snapshot shows it: before the

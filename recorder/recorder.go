@@ -14,7 +14,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -115,7 +115,7 @@ func (r *Recorder) Record(w Write) (Result, error) {
 	result.Damaged = err
 	who := r.identify(w, stored.Manager)
 	old, admitted := Snapshot(w.Old, w.Key), Snapshot(w.Admitted, w.Key)
-	result.ByTerraform, result.Changed = who.isTerraform, w.Old == nil || !delta.Equal(old, admitted)
+	result.ByTerraform, result.Changed = who.isTerraform, w.Old == nil || !jsondiff.Equal(old, admitted)
 	if result.KeptCopy = who.keepsCopy(w, subject, stored.Version != 0); result.KeptCopy {
 		result.Annotation = record.Text(w.Admitted)
 		return result, nil

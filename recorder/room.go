@@ -3,7 +3,6 @@ package recorder
 import (
 	"sort"
 
-	"github.com/hooktrail/hooktrail/internal/bodylimit"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -40,7 +39,7 @@ func roomInReviews(w Write) int {
 	submitted := len(record.Text(w.Admitted))
 	this := w.ReviewSize - submitted - len(record.Text(w.Old))
 	next := 2 * (w.Size - submitted)
-	return min(bodylimit.Spare(this), bodylimit.Spare(next)-2*headroom) / 4
+	return min(SpareInReview(this), SpareInReview(next)-2*headroom) / 4
 }
 
 func keepIfRoom(text string, w Write) string {

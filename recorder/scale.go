@@ -3,8 +3,8 @@ package recorder
 import (
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 // recordScaling records replicas that a controller set through /scale.

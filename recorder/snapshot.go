@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -21,7 +21,7 @@ func Snapshot(object map[string]any, key []byte) map[string]any {
 	}
 	whole, _ := object["metadata"].(map[string]any)
 	metadata := map[string]any{}
-	for _, name := range delta.WritableMetadata {
+	for _, name := range jsondiff.WritableMetadata {
 		if whole[name] != nil {
 			metadata[name] = abridge(whole[name])
 		}
@@ -29,7 +29,7 @@ func Snapshot(object map[string]any, key []byte) map[string]any {
 	snapshot["metadata"] = metadata
 	annotations, _ := metadata["annotations"].(map[string]any)
 	delete(annotations, record.Annotation)
-	delete(annotations, delta.RevisionAnnotation)
+	delete(annotations, jsondiff.RevisionAnnotation)
 
 	if record.SubjectOf(object).IsSecret() {
 		for field, secrets := range map[string]any{"data": snapshot["data"], "stringData": snapshot["stringData"], "annotations": annotations} {

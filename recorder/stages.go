@@ -5,9 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hooktrail/hooktrail/internal/fieldmanager"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 // staged is what a write makes of the stored entries.
@@ -59,7 +58,7 @@ func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored
 		root = s.track(old, sent, root, path)
 		edited = slices.SortedFunc(slices.Values(s.edited), func(a, b record.Entry) int { return cmp.Compare(a.ID(), b.ID()) })
 	case len(stored) > 0:
-		root, _ = track(terraform{lossy: who.manager == fieldmanager.Typed && !who.applies && !w.isRelays(), old: old, root: root}, old, sent)
+		root, _ = track(terraform{lossy: who.manager == ownership.TypedManager && !who.applies && !w.isRelays(), old: old, root: root}, old, sent)
 	}
 	if who.inManagedFields {
 		root, _ = track(admission{evidence: record.Inferred}, sent, submitted)

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/controllers"
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 // storage is what becomes of the annotation.
@@ -57,7 +57,7 @@ func (r *Recorder) storage(w Write, who writer, subject record.Subject, hasRecor
 // compares annotations, it then has a diff anyway, and kubernetes_annotations needs the record for its rule.
 func overwritesAnnotation(injected []record.Entry) bool {
 	return slices.ContainsFunc(injected, func(e record.Entry) bool {
-		return e.By == record.Controller && e.Op != record.Added && delta.HasPrefix(e.Path, record.FieldPath("metadata", "annotations"))
+		return e.By == record.Controller && e.Op != record.Added && jsondiff.HasPrefix(e.Path, record.FieldPath("metadata", "annotations"))
 	})
 }
 
@@ -89,12 +89,12 @@ func differsInEverySchema(f record.Finding, object map[string]any) bool {
 	if f.Op != record.Added && f.Op != record.Changed {
 		return true
 	}
-	successors := []any{delta.At(object, f.Path)}
+	successors := []any{jsondiff.At(object, f.Path)}
 	if reached := len(f.Location); reached < len(f.Path) && f.Path[reached].Key == record.ByContent {
 		// Such a reader looks for the value in each element.
-		list, _ := delta.At(object, f.Path[:reached]).([]any)
+		list, _ := jsondiff.At(object, f.Path[:reached]).([]any)
 		for _, element := range list {
-			successors = append(successors, delta.At(element, f.Path[reached+1:]))
+			successors = append(successors, jsondiff.At(element, f.Path[reached+1:]))
 		}
 	}
 	return f.Fields.IsZero() || !slices.ContainsFunc(successors, func(value any) bool {

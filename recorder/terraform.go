@@ -3,7 +3,7 @@ package recorder
 import (
 	"slices"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -67,7 +67,7 @@ func isRoundTrip(field string, before, after any) bool {
 		asField := func(list []any) string { return record.LooseSum(map[string]any{field: list}) }
 		return asField(was) == asField(is) || slices.EqualFunc(was, is, func(a, b any) bool { return isRoundTrip(field, a, b) })
 	}
-	return delta.Equal(before, after) || before == nil && isPadding(field, after)
+	return jsondiff.Equal(before, after) || before == nil && isPadding(field, after)
 }
 
 // isPadding reports whether the value is padding: one that the provider may send for a
@@ -79,5 +79,5 @@ func isPadding(field string, value any) bool {
 	case "runAsUser", "runAsGroup":
 		return false
 	}
-	return record.IsBlank(field, value) || delta.Equal(int64(0), value)
+	return record.IsBlank(field, value) || jsondiff.Equal(int64(0), value)
 }

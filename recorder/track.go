@@ -3,8 +3,7 @@ package recorder
 import (
 	"slices"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/internal/mirror"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -44,14 +43,14 @@ type stage struct {
 //	before   [app, +proxy]
 //	after    [+init, app, +proxy]   proxy's entry moves to index 2, and init gets one
 func (s *stage) track(before, after any, n *node, path record.Path) *node {
-	if n != nil && n.drift != nil && before == nil && !delta.Equal(after, n.drift.value) {
+	if n != nil && n.drift != nil && before == nil && !jsondiff.Equal(after, n.drift.value) {
 		n = nil // The drift was a deletion, so the new value is wholly the webhook's.
 	}
 	if len(path) < maxDepth && (n == nil || n.entry == nil && n.drift == nil) {
-		if was, is, ok := delta.Containers[map[string]any](before, after); ok && (len(was)+len(is) > 0 || emptyMeansAbsent(path)) {
+		if was, is, ok := jsondiff.Containers[map[string]any](before, after); ok && (len(was)+len(is) > 0 || emptyMeansAbsent(path)) {
 			return s.trackObject(was, is, n, path)
 		}
-		if was, is, ok := delta.Containers[[]any](before, after); ok && (len(was)+len(is) > 0 || before != nil && after != nil) {
+		if was, is, ok := jsondiff.Containers[[]any](before, after); ok && (len(was)+len(is) > 0 || before != nil && after != nil) {
 			return s.trackList(was, is, n, path)
 		}
 	}
@@ -65,11 +64,11 @@ func emptyMeansAbsent(path record.Path) bool {
 
 // trackValue handles a value that is recorded in one piece.
 func (s *stage) trackValue(before, after any, n *node, path record.Path) *node {
-	if delta.Equal(before, after) {
+	if jsondiff.Equal(before, after) {
 		return n
 	}
 	if n != nil && n.drift != nil {
-		restored := delta.Equal(after, n.drift.value)
+		restored := jsondiff.Equal(after, n.drift.value)
 		s.removedDrift = s.removedDrift || before != nil && (restored || after == nil)
 		if restored {
 			return n.drift.former
@@ -97,7 +96,7 @@ func (s *stage) trackValue(before, after any, n *node, path record.Path) *node {
 	}
 	if c.existing != nil {
 		e.Was, e.WasFields = c.existing.Was, c.existing.WasFields
-	} else if e.Was, e.Mirror = record.Sum(before), mirror.Sum(path, before, after); s.inTerraformsWrite {
+	} else if e.Was, e.Mirror = record.Sum(before), record.MirrorSum(path, before, after); s.inTerraformsWrite {
 		// WasFields lets a reader match a value that lacks some fields, as Terraform's lacks
 		// the server's defaults. In another's write, the extra fields could be drift.
 		e.WasFields = record.FieldsOf(before)

@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
 // trackList pairs the elements of both versions, and tracks each pair, each new
 // element, each that is gone, and the order.
 func (s *stage) trackList(before, after []any, n *node, path record.Path) *node {
-	if slices.EqualFunc(before, after, delta.Equal) {
+	if slices.EqualFunc(before, after, jsondiff.Equal) {
 		return n
 	}
 	old := n.list()
 	next := listNode{elements: map[int]*node{}, removed: old.removed}
-	origins, steps := record.Align(before, after), delta.Steps(path.Last().Field, after)
+	origins, steps := record.Align(before, after), jsondiff.Steps(path.Last().Field, after)
 	lostAddition := false
 	for i, origin := range origins {
 		var child *node
@@ -48,7 +48,7 @@ func (s *stage) trackList(before, after []any, n *node, path record.Path) *node 
 		}
 	}
 	if len(removed) > 0 {
-		for i := range delta.Rewrites(before, after, origins) {
+		for i := range jsondiff.Rewrites(before, after, origins) {
 			if next.elements[i].isAdded() {
 				next.elements[i].entry.isRewrite = true
 			}
@@ -65,7 +65,7 @@ func (s *stage) trackList(before, after []any, n *node, path record.Path) *node 
 // onlyLoses reports whether each element of after was in before just as it is.
 func onlyLoses(before, after []any, origins []int) bool {
 	for i, origin := range origins {
-		if origin == record.NoIndex || !delta.Equal(before[origin], after[i]) {
+		if origin == record.NoIndex || !jsondiff.Equal(before[origin], after[i]) {
 			return false
 		}
 	}

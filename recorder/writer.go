@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
-	"github.com/hooktrail/hooktrail/internal/fieldmanager"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 // writer is what can be known about who made a write.
@@ -86,7 +85,7 @@ func (who writer) managerOf(w Write) (manager string, applies, inManagedFields b
 }
 
 func (r *Recorder) isTerraform(who writer, manager string) bool {
-	return manager != "" && manager == who.unlistedManager || fieldmanager.Matches(r.policy.Managers, manager)
+	return manager != "" && manager == who.unlistedManager || ownership.MatchesManager(r.policy.Managers, manager)
 }
 
 // isKubernetesProvider reports whether a manager of Terraform's may be a resource of hashicorp/kubernetes,
@@ -95,10 +94,10 @@ func (r *Recorder) isKubernetesProvider(who writer, manager string) bool {
 	switch {
 	case !r.isTerraform(who, manager):
 		return false
-	case manager == who.unlistedManager, manager == fieldmanager.Typed, strings.HasPrefix(manager, fieldmanager.Apply):
+	case manager == who.unlistedManager, manager == ownership.TypedManager, strings.HasPrefix(manager, ownership.ApplyManager):
 		return true
 	}
-	return slices.Contains(r.policy.Managers, manager) && !ownership.IsHandTool(manager) && !record.Glob(fieldmanager.Helm, manager)
+	return slices.Contains(r.policy.Managers, manager) && !ownership.IsHandTool(manager) && !record.Glob(ownership.HelmManagers, manager)
 }
 
 // wasUpdated reports whether this write made the entry, moved its time or gave it
@@ -121,7 +120,7 @@ func ownsAChange(before, after any, owned ownership.Claim) bool {
 	if owned.Whole() {
 		// A container that was sent empty is owned, but what others put into it is not.
 		_, isObject := after.(map[string]any)
-		return !isObject && !delta.Equal(before, after)
+		return !isObject && !jsondiff.Equal(before, after)
 	}
 	switch now := after.(type) {
 	case map[string]any:

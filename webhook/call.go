@@ -3,7 +3,7 @@ package webhook
 import (
 	"time"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/recorder"
 )
@@ -81,7 +81,7 @@ func (c *call) mutations() (firstRound map[string]any, isMutated bool) {
 	if firstRound = changedParts(submitted, admitted); firstRound == nil {
 		firstRound = map[string]any{}
 	}
-	return firstRound, !delta.Equal(submitted, admitted)
+	return firstRound, !jsondiff.Equal(submitted, admitted)
 }
 
 // mustClear reports whether the write must end without our selfLink. On Terraform's own, storage wipes it in time.

@@ -15,8 +15,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/hooktrail/hooktrail/internal/bodylimit"
 	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/recorder"
 )
 
 const (
@@ -83,7 +83,7 @@ func binding(h *header, oldUID, oldVersion string) []byte {
 }
 
 // roomIn returns how long a selfLink a review of this length can take. Half is left for what other webhooks add.
-func roomIn(reviewLength int) int { return min(maxSealed, bodylimit.Spare(reviewLength)/2) }
+func roomIn(reviewLength int) int { return min(maxSealed, recorder.SpareInReview(reviewLength)/2) }
 
 // seal returns the envelope encrypted, and folded until it fits, to follow one of the prefixes. It returns "" if there is no room.
 func (e envelope) seal(key, boundTo []byte, room int) (string, error) {

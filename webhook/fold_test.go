@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hooktrail/hooktrail/internal/assert"
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -88,7 +88,7 @@ func TestWhatIsFoldedFitsAndUnfolds(t *testing.T) {
 		if text, _ := json.Marshal(folded); len(text) > budget {
 			t.Fatalf("%d bytes in a budget of %d: %s", len(text), budget, text)
 		}
-		if unfolded := unfold(folded, nil, whole); !delta.Equal(unfolded, whole) {
+		if unfolded := unfold(folded, nil, whole); !jsondiff.Equal(unfolded, whole) {
 			t.Fatalf("%v unfolds to %v", folded, unfolded)
 		}
 	})

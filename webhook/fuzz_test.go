@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/recorder"
 )
@@ -72,7 +72,7 @@ func FuzzSecondRound(f *testing.F) {
 		if len(patch) == 0 {
 			return
 		}
-		if delta.Equal(versions[1].fields, versions[2].fields) || delta.Equal(versions[0].fields, versions[1].fields) {
+		if jsondiff.Equal(versions[1].fields, versions[2].fields) || jsondiff.Equal(versions[0].fields, versions[1].fields) {
 			t.Fatalf("nothing was repeated, but the patch is %v", patch)
 		}
 		text, _ := json.Marshal(patch)

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/hooktrail/hooktrail/record/trail"
+	"github.com/hooktrail/hooktrail/internal/trail"
 	"github.com/hooktrail/hooktrail/recorder"
 )
 

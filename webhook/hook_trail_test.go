@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/hooktrail/hooktrail/internal/assert"
+	"github.com/hooktrail/hooktrail/internal/trail"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/trail"
 )
 
 const startedTrail = `"selfLink":"` + trail.Prefix + `token",`

@@ -3,7 +3,7 @@ package webhook
 import (
 	"testing"
 
-	"github.com/hooktrail/hooktrail/internal/seeded"
+	"github.com/hooktrail/hooktrail/internal/assert"
 )
 
-func TestMain(m *testing.M) { seeded.Main(m, 100) }
+func TestMain(m *testing.M) { assert.SeededMain(m, 100) }

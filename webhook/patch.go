@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 // operation is one step of a JSON patch. A patch that fails denies the write
@@ -83,7 +83,7 @@ func setNotes(object map[string]any, notes ...note) []operation {
 		has := asObject(entry)
 		switch n := slices.IndexFunc(notes, func(n note) bool { return has["manager"] == n.manager }); {
 		case n < 0:
-		case notes[n].fields != nil && delta.Equal(has["fieldsV1"], notes[n].fields):
+		case notes[n].fields != nil && jsondiff.Equal(has["fieldsV1"], notes[n].fields):
 			notes[n].fields = nil
 		default:
 			patch = append(patch, remove(managersPointer+"/"+strconv.Itoa(i)))

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -25,7 +25,7 @@ func changedParts(before, after map[string]any) map[string]any {
 			if nested := changedParts(asObject(before[name]), object); nested != nil {
 				parts = withField(parts, name, nested)
 			}
-		} else if !delta.Equal(before[name], value) {
+		} else if !jsondiff.Equal(before[name], value) {
 			parts = withField(parts, name, value)
 		}
 	}

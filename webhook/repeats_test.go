@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hooktrail/hooktrail/internal/assert"
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/recorder"
 )
 
@@ -97,7 +97,7 @@ func TestASecondCallOfBlindWebhooksChangesNothing(t *testing.T) {
 			second = webhook(second)
 		}
 		once, _ := withoutRepeats(rounds{map[string]any{"args": submitted}, map[string]any{"args": first}}, map[string]any{"args": second})
-		if !delta.Equal(once["args"], first) {
+		if !jsondiff.Equal(once["args"], first) {
 			t.Fatalf("%v, then %v, gives %v", first, second, once["args"])
 		}
 	})

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"github.com/hooktrail/hooktrail/internal/assert"
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/internal/tampering"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 func idle(w write) write { return w }
@@ -92,7 +92,7 @@ func TestAnothersWriteKeepsAStaleRecord(t *testing.T) {
 	_, isNoted := noted.WriterOf(before.Entries[0])
 	assert.Equal(t, "noted", isNoted, true)
 	withoutManagers := func(object map[string]any) string {
-		return fmt.Sprint(delta.With(object, record.FieldPath("metadata", "managedFields"), nil))
+		return fmt.Sprint(jsondiff.With(object, record.FieldPath("metadata", "managedFields"), nil))
 	}
 	assert.Equal(t, "the edit", withoutManagers(stored), withoutManagers(edit.tree(t)))
 

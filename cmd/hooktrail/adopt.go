@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hooktrail/hooktrail/audit"
-	"github.com/hooktrail/hooktrail/audit/cluster"
-	"github.com/hooktrail/hooktrail/audit/curate"
-	"github.com/hooktrail/hooktrail/audit/terminal"
+	"github.com/hooktrail/hooktrail/internal/audit"
+	"github.com/hooktrail/hooktrail/internal/audit/cluster"
+	"github.com/hooktrail/hooktrail/internal/audit/curate"
+	"github.com/hooktrail/hooktrail/internal/audit/terminal"
 )
 
 type adoptCommand struct{ *curateFlags }

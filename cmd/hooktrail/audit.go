@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hooktrail/hooktrail/audit/cluster"
-	"github.com/hooktrail/hooktrail/audit/inventory"
-	"github.com/hooktrail/hooktrail/audit/report"
-	"github.com/hooktrail/hooktrail/audit/terminal"
+	"github.com/hooktrail/hooktrail/internal/audit/cluster"
+	"github.com/hooktrail/hooktrail/internal/audit/inventory"
+	"github.com/hooktrail/hooktrail/internal/audit/report"
+	"github.com/hooktrail/hooktrail/internal/audit/terminal"
 )
 
 // progressInterval is the time between two lines of progress in a log.

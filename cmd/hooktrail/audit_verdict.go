@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/hooktrail/hooktrail/audit"
-	"github.com/hooktrail/hooktrail/audit/cluster"
-	"github.com/hooktrail/hooktrail/audit/inventory"
+	"github.com/hooktrail/hooktrail/internal/audit"
+	"github.com/hooktrail/hooktrail/internal/audit/cluster"
+	"github.com/hooktrail/hooktrail/internal/audit/inventory"
 	"github.com/hooktrail/hooktrail/record"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hooktrail/hooktrail/audit/cluster"
+	"github.com/hooktrail/hooktrail/internal/audit/cluster"
 )
 
 func (f clusterFlags) completeContexts(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

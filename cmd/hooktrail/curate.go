@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hooktrail/hooktrail/audit/cluster"
-	"github.com/hooktrail/hooktrail/audit/terminal"
+	"github.com/hooktrail/hooktrail/internal/audit/cluster"
+	"github.com/hooktrail/hooktrail/internal/audit/terminal"
 	"github.com/hooktrail/hooktrail/record"
 )
 

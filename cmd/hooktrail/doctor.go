@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hooktrail/hooktrail/audit/cluster"
-	"github.com/hooktrail/hooktrail/audit/doctor"
-	"github.com/hooktrail/hooktrail/audit/terminal"
+	"github.com/hooktrail/hooktrail/internal/audit/cluster"
+	"github.com/hooktrail/hooktrail/internal/audit/doctor"
+	"github.com/hooktrail/hooktrail/internal/audit/terminal"
 )
 
 func newDoctorCommand() *cobra.Command {

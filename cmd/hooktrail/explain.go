@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hooktrail/hooktrail/audit/auditlog"
-	"github.com/hooktrail/hooktrail/audit/cluster"
-	"github.com/hooktrail/hooktrail/audit/explain"
-	"github.com/hooktrail/hooktrail/audit/terminal"
+	"github.com/hooktrail/hooktrail/internal/audit/auditlog"
+	"github.com/hooktrail/hooktrail/internal/audit/cluster"
+	"github.com/hooktrail/hooktrail/internal/audit/explain"
+	"github.com/hooktrail/hooktrail/internal/audit/terminal"
 )
 
 func newExplainCommand() *cobra.Command {

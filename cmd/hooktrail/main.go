@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/hooktrail/hooktrail/internal/install"
-	"github.com/hooktrail/hooktrail/provider"
+	"github.com/hooktrail/hooktrail/internal/terraform/install"
+	"github.com/hooktrail/hooktrail/internal/terraform/run"
 )
 
 // version is set by the linker in release builds.
@@ -23,7 +23,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func main() {
 	if install.IsProgramName(filepath.Base(os.Args[0])) {
 		tuneCollectorForRelay()
-		provider.Serve(os.Args[0])
+		run.Serve(os.Args[0])
 		return
 	}
 	err := newRootCommand(os.Args).Execute()

@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hooktrail/hooktrail/provider"
+	"github.com/hooktrail/hooktrail/internal/terraform/run"
 )
 
 func newRunCommand() *cobra.Command {
 	// The defaults come from the environment, because a link named terraform takes no flags of ours.
-	options := provider.OptionsFromEnvironment()
+	options := run.OptionsFromEnvironment()
 	var without []string
 	for _, repair := range options.Without {
 		without = append(without, string(repair))
@@ -27,9 +27,9 @@ func newRunCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options.Command, options.Messages, options.Without = args, cmd.ErrOrStderr(), nil
 			for _, name := range without {
-				options.Without = append(options.Without, provider.Repair(name))
+				options.Without = append(options.Without, run.Repair(name))
 			}
-			status, err := provider.Run(cmd.Context(), options)
+			status, err := run.Run(cmd.Context(), options)
 			if err == nil && status != 0 {
 				return exitStatus(status)
 			}
@@ -47,7 +47,7 @@ func newRunCommand() *cobra.Command {
 		"have the provider read each object, also one that has not changed ($HOOKTRAIL_FULL_REFRESH)")
 	flags.StringVar(&options.Summary, "summary", options.Summary, "write what was hidden and what has drifted to this .json or .md `file` ($HOOKTRAIL_SUMMARY)")
 	flags.StringSliceVar(&without, "without-repair", without,
-		fmt.Sprintf("provider repairs to switch off, of %s ($HOOKTRAIL_WITHOUT_REPAIR)", provider.Repairs()))
+		fmt.Sprintf("provider repairs to switch off, of %s ($HOOKTRAIL_WITHOUT_REPAIR)", run.Repairs()))
 	flags.SetInterspersed(false)
 	return cmd
 }
@@ -62,12 +62,12 @@ func tuneCollectorForRelay() {
 // newRelayCommand is for `hooktrail run` alone, which starts one for each Terraform.
 func newRelayCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:    provider.RelayCommand,
+		Use:    run.RelayCommand,
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			tuneCollectorForRelay()
-			return provider.Relay(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+			return run.Relay(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
 		},
 	}
 }

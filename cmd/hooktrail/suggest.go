@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hooktrail/hooktrail/audit/cluster"
-	"github.com/hooktrail/hooktrail/audit/suggest"
-	"github.com/hooktrail/hooktrail/audit/terminal"
+	"github.com/hooktrail/hooktrail/internal/audit/cluster"
+	"github.com/hooktrail/hooktrail/internal/audit/suggest"
+	"github.com/hooktrail/hooktrail/internal/audit/terminal"
 )
 
 func newSuggestCommand() *cobra.Command {

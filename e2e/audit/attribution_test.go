@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hooktrail/hooktrail/audit/inventory"
 	"github.com/hooktrail/hooktrail/e2e/lab"
 	"github.com/hooktrail/hooktrail/e2e/scenario"
 	"github.com/hooktrail/hooktrail/internal/assert"
+	"github.com/hooktrail/hooktrail/internal/audit/inventory"
 	"github.com/hooktrail/hooktrail/record"
 )
 

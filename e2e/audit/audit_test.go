@@ -11,9 +11,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/hooktrail/hooktrail/audit/inventory"
 	"github.com/hooktrail/hooktrail/e2e/lab"
 	"github.com/hooktrail/hooktrail/internal/assert"
+	"github.com/hooktrail/hooktrail/internal/audit/inventory"
 	"github.com/hooktrail/hooktrail/record"
 )
 

@@ -12,9 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/rand"
 
-	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/e2e/lab"
 	"github.com/hooktrail/hooktrail/internal/assert"
+	"github.com/hooktrail/hooktrail/internal/audit"
 )
 
 // auditLog returns the log once it holds every write so far. Events are written just after the response.

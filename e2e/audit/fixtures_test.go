@@ -14,9 +14,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/e2e/lab"
 	"github.com/hooktrail/hooktrail/internal/assert"
+	"github.com/hooktrail/hooktrail/internal/audit"
 )
 
 type object = map[string]any

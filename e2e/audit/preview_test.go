@@ -10,9 +10,9 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/hooktrail/hooktrail/audit"
 	"github.com/hooktrail/hooktrail/e2e/lab"
 	"github.com/hooktrail/hooktrail/internal/assert"
+	"github.com/hooktrail/hooktrail/internal/audit"
 )
 
 func probes(t *testing.T) []string {

@@ -5,9 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/hooktrail/hooktrail/internal/fieldmanager"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 const (
@@ -57,7 +56,7 @@ func BuiltIn() []Rule {
 
 // Names reports whether the rule is about a field manager. None is about kubectl or Helm.
 func (r Rule) Names(manager string) bool {
-	return fieldmanager.Matches(r.FieldManagers, manager) && !ownership.IsHandTool(manager)
+	return ownership.MatchesManager(r.FieldManagers, manager) && !ownership.IsHandTool(manager)
 }
 
 // CoversPath reports whether one of the rule's paths selects this one. A pattern that cannot be read selects nothing.

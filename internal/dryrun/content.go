@@ -4,8 +4,8 @@ package dryrun
 import (
 	"maps"
 
-	"github.com/hooktrail/hooktrail/internal/apitypes"
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -22,7 +22,7 @@ func Bookkeeping(subject record.Subject) []record.Path {
 	case "apps/DaemonSet":
 		paths = append(paths, record.FieldPath("metadata", "annotations", "deprecated.daemonset.template.generation"))
 	case "apps/Deployment":
-		paths = append(paths, record.FieldPath("metadata", "annotations", delta.RevisionAnnotation))
+		paths = append(paths, record.FieldPath("metadata", "annotations", jsondiff.RevisionAnnotation))
 	case "/Namespace":
 		paths = append(paths, record.FieldPath("metadata", "labels", "kubernetes.io/metadata.name"))
 	case "batch/Job":
@@ -36,11 +36,11 @@ func Bookkeeping(subject record.Subject) []record.Path {
 // Content returns the part of an object in which injections are looked for, spelled as it would be stored.
 func Content(object map[string]any) map[string]any {
 	for _, path := range append(Bookkeeping(record.SubjectOf(object)), recordPath) {
-		object = delta.With(object, path, nil)
+		object = jsondiff.With(object, path, nil)
 	}
 	whole, _ := object["metadata"].(map[string]any)
 	metadata := map[string]any{}
-	for _, name := range delta.WritableMetadata {
+	for _, name := range jsondiff.WritableMetadata {
 		metadata[name] = whole[name]
 	}
 	object = maps.Clone(object)
@@ -50,20 +50,20 @@ func Content(object map[string]any) map[string]any {
 }
 
 // Between compares the contents of an object that was sent and of what came of it.
-func Between(sent, result map[string]any) delta.Delta {
-	return delta.Between(Content(sent), Content(result))
+func Between(sent, result map[string]any) jsondiff.Delta {
+	return jsondiff.Between(Content(sent), Content(result))
 }
 
 // InPlaceOf returns object with the identity, status and bookkeeping of live, fit to replace it.
 func InPlaceOf(live, object map[string]any) map[string]any {
 	metadata, _ := live["metadata"].(map[string]any)
-	for _, name := range delta.WritableMetadata {
-		metadata = delta.With(metadata, record.FieldPath(name), delta.At(object, record.FieldPath("metadata", name)))
+	for _, name := range jsondiff.WritableMetadata {
+		metadata = jsondiff.With(metadata, record.FieldPath(name), jsondiff.At(object, record.FieldPath("metadata", name)))
 	}
-	object = delta.With(object, record.FieldPath("metadata"), metadata)
+	object = jsondiff.With(object, record.FieldPath("metadata"), metadata)
 	object["apiVersion"], object["kind"] = live["apiVersion"], live["kind"]
 	for _, path := range append(Bookkeeping(record.SubjectOf(live)), recordPath, record.FieldPath("status")) {
-		object = delta.With(object, path, delta.At(live, path))
+		object = jsondiff.With(object, path, jsondiff.At(live, path))
 	}
 	return object
 }
@@ -72,22 +72,22 @@ func InPlaceOf(live, object map[string]any) map[string]any {
 // out what the API server has allocated, which a second object could not have.
 func CopyOf(object map[string]any) map[string]any {
 	subject, result := record.SubjectOf(object), Content(object)
-	result = delta.With(result, record.FieldPath("metadata", "name"), subject.Name)
+	result = jsondiff.With(result, record.FieldPath("metadata", "name"), subject.Name)
 	if subject.Namespace != "" {
-		result = delta.With(result, record.FieldPath("metadata", "namespace"), subject.Namespace)
+		result = jsondiff.With(result, record.FieldPath("metadata", "namespace"), subject.Namespace)
 	}
 	spec := func(name string) record.Path { return record.FieldPath("spec", name) }
 	switch subject.Group() + "/" + subject.Kind {
 	case "batch/Job":
-		if delta.At(result, spec("manualSelector")) != true {
-			result = delta.With(result, spec("selector"), nil)
+		if jsondiff.At(result, spec("manualSelector")) != true {
+			result = jsondiff.With(result, spec("selector"), nil)
 		}
 	case "/Service":
-		if delta.At(result, spec("clusterIP")) != "None" {
-			result = delta.With(delta.With(result, spec("clusterIP"), nil), spec("clusterIPs"), nil)
+		if jsondiff.At(result, spec("clusterIP")) != "None" {
+			result = jsondiff.With(jsondiff.With(result, spec("clusterIP"), nil), spec("clusterIPs"), nil)
 		}
-		result = delta.With(result, spec("healthCheckNodePort"), nil)
-		ports, _ := delta.At(result, spec("ports")).([]any)
+		result = jsondiff.With(result, spec("healthCheckNodePort"), nil)
+		ports, _ := jsondiff.At(result, spec("ports")).([]any)
 		for _, port := range ports {
 			fields, _ := port.(map[string]any)
 			delete(fields, "nodePort") // The content is a deep copy.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/hooktrail/hooktrail/internal/delta"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -13,14 +13,14 @@ import (
 type Probe struct {
 	Sent, Answer map[string]any
 	// Made is what admission and defaults did to the object that was sent.
-	Made   delta.Delta
-	bySlot map[delta.Slot]*delta.Change
-	sites  map[*delta.Change]delta.Site
+	Made   jsondiff.Delta
+	bySlot map[jsondiff.Slot]*jsondiff.Change
+	sites  map[*jsondiff.Change]jsondiff.Site
 }
 
 // NewProbe reads the answer to an object that was sent without some of the asked changes.
-func NewProbe(asked delta.Delta, sent, answer map[string]any) *Probe {
-	p := &Probe{Sent: sent, Answer: answer, Made: Between(sent, answer), bySlot: map[delta.Slot]*delta.Change{}, sites: asked.Sites(sent)}
+func NewProbe(asked jsondiff.Delta, sent, answer map[string]any) *Probe {
+	p := &Probe{Sent: sent, Answer: answer, Made: Between(sent, answer), bySlot: map[jsondiff.Slot]*jsondiff.Change{}, sites: asked.Sites(sent)}
 	for _, c := range p.Made.Changes {
 		p.bySlot[c.Slot] = c
 	}
@@ -28,10 +28,10 @@ func NewProbe(asked delta.Delta, sent, answer map[string]any) *Probe {
 }
 
 // At returns the change that the dry run made in a place of the object that was sent, or nil.
-func (p *Probe) At(slot delta.Slot) *delta.Change { return p.bySlot[slot] }
+func (p *Probe) At(slot jsondiff.Slot) *jsondiff.Change { return p.bySlot[slot] }
 
 // Counterpart returns what the dry run did in the place of a change, if it did the same kind of thing.
-func (p *Probe) Counterpart(c *delta.Change) *delta.Change {
+func (p *Probe) Counterpart(c *jsondiff.Change) *jsondiff.Change {
 	if p == nil {
 		return nil
 	}
@@ -43,17 +43,17 @@ func (p *Probe) Counterpart(c *delta.Change) *delta.Change {
 }
 
 // Successor returns the element that the dry run added in place of one without a key, such as --id=b for --id=a, or nil.
-func (p *Probe) Successor(c *delta.Change) *delta.Change {
+func (p *Probe) Successor(c *jsondiff.Change) *jsondiff.Change {
 	if p == nil || c.Op != record.Added || !c.Path.Last().IsElement() {
 		return nil
 	}
-	asked := map[delta.Slot]bool{}
+	asked := map[jsondiff.Slot]bool{}
 	for _, site := range p.sites {
 		asked[site.Slot] = true
 	}
 	for _, made := range p.Made.Changes {
 		isBeside := made.Op == record.Added && slices.Equal(made.Path[:len(made.Path)-1], c.Path[:len(c.Path)-1])
-		if isBeside && !asked[made.Slot] && delta.IsVersionOf(c.After, made.After) {
+		if isBeside && !asked[made.Slot] && jsondiff.IsVersionOf(c.After, made.After) {
 			return made
 		}
 	}
@@ -61,19 +61,19 @@ func (p *Probe) Successor(c *delta.Change) *delta.Change {
 }
 
 // Repeats reports whether the dry run made the very same change.
-func (p *Probe) Repeats(c *delta.Change) bool {
+func (p *Probe) Repeats(c *jsondiff.Change) bool {
 	made := p.Counterpart(c)
 	if made != nil && c.Op == record.Reordered {
 		return made.Entry().Digest == c.Entry().Digest
 	}
-	return made != nil && delta.Alike(made.After, c.After)
+	return made != nil && jsondiff.Alike(made.After, c.After)
 }
 
 // RepeatsButForBlanks reports whether an added element has, beyond what the dry run gave it, only fields
 // that are false or empty. Plain Terraform adds those when ignore_changes has it send the element back.
-func (p *Probe) RepeatsButForBlanks(c *delta.Change) bool {
+func (p *Probe) RepeatsButForBlanks(c *jsondiff.Change) bool {
 	made := p.Counterpart(c)
-	return made != nil && c.Op == record.Added && delta.Covers(c.After, made.After) && record.LooseSum(c.After) == record.LooseSum(made.After)
+	return made != nil && c.Op == record.Added && jsondiff.Covers(c.After, made.After) && record.LooseSum(c.After) == record.LooseSum(made.After)
 }
 
 // DiffersOnlyByChance reports whether two answers differ from the live value only
@@ -81,13 +81,13 @@ func (p *Probe) RepeatsButForBlanks(c *delta.Change) bool {
 //
 //	live {image: v1, id: a}  answers {image: v1, id: b} {image: v1, id: c}  yes
 //	live {image: v1, id: a}  answers {image: v2, id: b} {image: v2, id: c}  no
-func DiffersOnlyByChance(live any, first, second *delta.Change) bool {
+func DiffersOnlyByChance(live any, first, second *jsondiff.Change) bool {
 	if first == nil || second == nil {
 		return false
 	}
 	boxed := func(value any) map[string]any { return map[string]any{"value": value} }
-	varying := delta.Between(boxed(first.After), boxed(second.After))
-	for _, c := range delta.Between(boxed(first.After), boxed(live)).Changes {
+	varying := jsondiff.Between(boxed(first.After), boxed(second.After))
+	for _, c := range jsondiff.Between(boxed(first.After), boxed(live)).Changes {
 		if !isAmong(c, varying.Changes) && !differsInTime(c.Before, c.After) {
 			return false
 		}
@@ -96,11 +96,11 @@ func DiffersOnlyByChance(live any, first, second *delta.Change) bool {
 }
 
 // isAmong reports whether one of the others, which start from the same tree, touches the same value.
-func isAmong(c *delta.Change, others []*delta.Change) bool {
+func isAmong(c *jsondiff.Change, others []*jsondiff.Change) bool {
 	for _, other := range others {
 		// Two new versions of an element without a key have nothing in common but their list.
 		sameList := c.Op == record.Added && other.Op == record.Added && c.Path.Last().IsElement() &&
-			len(c.Path) == len(other.Path) && delta.Overlap(c.Path[:len(c.Path)-1], other.Path)
+			len(c.Path) == len(other.Path) && jsondiff.Overlap(c.Path[:len(c.Path)-1], other.Path)
 		if c.Slot == other.Slot || sameList {
 			return true
 		}

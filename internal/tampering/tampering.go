@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 // Manager is the name of the note's entry in managedFields.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/hooktrail/hooktrail/internal/assert"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/internal/withheld"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/ownership"
 )
 
 var subject = record.Subject{APIVersion: "v1", Kind: "ConfigMap", Namespace: "shop", Name: "app"}

@@ -1,9 +1,0 @@
-package suggest
-
-import (
-	"testing"
-
-	"github.com/hooktrail/hooktrail/internal/seeded"
-)
-
-func TestMain(m *testing.M) { seeded.Main(m, 100) }

@@ -1,0 +1,150 @@
+package curate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/hooktrail/hooktrail/internal/audit"
+	"github.com/hooktrail/hooktrail/internal/audit/cluster"
+	"github.com/hooktrail/hooktrail/internal/audit/installation"
+	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/denial"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// Adopter proposes entries for objects that are older than the recorder.
+type Adopter struct {
+	client   *cluster.Client
+	managers []string
+}
+
+// NewAdopter takes Terraform's field managers from the recorder's policy. If the caller may not read that, the defaults apply.
+func NewAdopter(ctx context.Context, client *cluster.Client) Adopter {
+	in, _ := installation.Find(ctx, client)
+	return Adopter{client, in.Managers()}
+}
+
+// Managed lists the objects in scope that Terraform has written.
+func (a Adopter) Managed(ctx context.Context, scope cluster.Scope) ([]cluster.Ref, []cluster.Gap, error) {
+	var refs []cluster.Ref
+	gaps, err := a.client.Scan(ctx, scope, func(object cluster.Listed) error {
+		if object.HasManager(a.managers) && object.Kind.Resource.Group != controllers.AdmissionGroup {
+			refs = append(refs, object.Ref)
+		}
+		return nil
+	})
+	return refs, gaps, err
+}
+
+// Proposal is what could be added to one object's record.
+type Proposal struct {
+	Ref     cluster.Ref
+	Entries []record.Entry
+	LeftOut []Omission
+
+	stored          record.Record
+	storedText      string
+	resourceVersion string
+	// stale is true if admission adds a field that was left out, but with another value.
+	stale bool
+}
+
+// HasInjections reports whether the object has an unrecorded field that no client owns
+// and that admission adds today, with the same value or another.
+func (p Proposal) HasInjections() bool { return len(p.Entries) > 0 || p.stale }
+
+// Omission is a field that Terraform did not set, and that is not proposed.
+type Omission struct {
+	Path   record.Path
+	Reason string
+}
+
+// Propose finds the fields that no client owns and that admission adds, with the
+// same value, to a dry-run copy of what Terraform sent.
+func (a Adopter) Propose(ctx context.Context, ref cluster.Ref) (Proposal, error) {
+	object, err := a.client.Get(ctx, ref)
+	if err != nil {
+		return Proposal{}, err
+	}
+	subject := record.SubjectOf(object)
+	if ref.Kind, err = a.client.KindOf(subject.APIVersion, subject.Kind); err != nil {
+		return Proposal{}, err
+	}
+	p := Proposal{Ref: ref, storedText: record.Text(object), resourceVersion: (&unstructured.Unstructured{Object: object}).GetResourceVersion()}
+	if p.stored, err = cluster.RecordOf(object); errors.Is(err, record.ErrUnknownVersion) {
+		return Proposal{}, err
+	}
+	terraform, others := installation.SplitManagers(object, a.managers)
+	if len(terraform) == 0 {
+		return Proposal{}, fmt.Errorf("none of Terraform's field managers (%s) has written it", strings.Join(a.managers, ", "))
+	}
+	content := contentOf(object)
+	intent, _ := ownership.ClaimOf(terraform...).Extract(content).(map[string]any)
+	copied, err := a.admitCopy(ctx, ref, intent)
+	if err != nil {
+		return Proposal{}, err
+	}
+	injected, err := cluster.RecordOf(copied)
+	if err != nil {
+		return Proposal{}, err
+	}
+	for _, c := range audit.Changes(intent, content) {
+		if c.Op == record.Added {
+			p.judge(c, ownership.Owners(others, object, c.Location), copied, injected.Entries)
+		}
+	}
+	return p, nil
+}
+
+// admitCopy returns what creating the object today would store.
+func (a Adopter) admitCopy(ctx context.Context, ref cluster.Ref, intent map[string]any) (map[string]any, error) {
+	ref.Name = dryrun.CopyName(ref.Name)
+	// Under a manager that its policy does not list, the recorder writes a record even if nothing was injected.
+	copied, err := a.client.DryRun(ctx, ref, intent, "hooktrail-adopt", record.MarkRelay)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("a copy cannot be created, even as a dry run: %w", denial.WithoutValues(err))
+	case record.Text(copied) == "":
+		return nil, cluster.ErrNoRecorder
+	}
+	return copied, nil
+}
+
+// judge sorts one field that Terraform does not own.
+func (p *Proposal) judge(c jsondiff.Change, owners []string, copied map[string]any, injected []record.Entry) {
+	explains := func(e record.Entry) bool { return e.Op != record.Reordered && jsondiff.Overlap(e.Path, c.Path) }
+	index := slices.IndexFunc(injected, func(e record.Entry) bool { return e.Op == record.Added && slices.Equal(e.Path, c.Path) })
+	inCopy := jsondiff.At(copied, c.Path)
+	same := inCopy != nil && record.Sum(inCopy) == record.Sum(c.After)
+	leaveOut := func(reason string) { p.LeftOut = append(p.LeftOut, Omission{c.Path, reason}) }
+	switch {
+	case slices.ContainsFunc(p.stored.Entries, explains):
+	case len(owners) > 0:
+		leaveOut("set by " + strings.Join(owners, " and "))
+	case index >= 0 && same:
+		e := injected[index]
+		if e.Evidence = record.Inferred; e.Seal != "" {
+			e.Seal = "adopted" // The recorder makes the real one.
+		}
+		p.Entries = append(p.Entries, e)
+	case index >= 0:
+		p.stale = true
+		leaveOut("a webhook adds it today, but with another value")
+	case inCopy == nil && !mayBeDefault(c):
+		leaveOut("no webhook adds it today")
+	}
+}
+
+// mayBeDefault reports whether the API server may have filled the field in, as it does a Service's addresses.
+func mayBeDefault(c jsondiff.Change) bool {
+	_, isObject := c.After.(map[string]any)
+	return !isObject && c.Path[0].Field != "data" && !slices.Contains(c.Path.FieldNames(), "metadata")
+}

@@ -1,0 +1,86 @@
+package apiproxy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/hooktrail/hooktrail/internal/denial"
+)
+
+// Send makes one request as the provider's user, and asks for JSON. It retries as
+// client-go does on 429, and has no client-side rate limit. The cluster's refusals
+// are StatusErrors.
+func (l *Proxy) Send(ctx context.Context, r Request) (map[string]any, error) {
+	if err := l.checkBefore(ctx, r); err != nil {
+		return nil, err
+	}
+	return l.send(ctx, r)
+}
+
+// retryDelays are the pauses between the attempts of [Proxy.SendRetrying].
+var retryDelays = []time.Duration{100 * time.Millisecond, 500 * time.Millisecond, time.Second, 2 * time.Second}
+
+// SendRetrying is [Proxy.Send] for a read or a dry run, which it repeats after a fault. A credential
+// plugin is run again for an attempt that follows an expired token.
+func (l *Proxy) SendRetrying(ctx context.Context, r Request) (map[string]any, error) {
+	if err := l.checkBefore(ctx, r); err != nil {
+		return nil, err
+	}
+	answer, err := l.send(ctx, r)
+	for _, delay := range retryDelays {
+		if !denial.IsFault(err) {
+			break
+		}
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-time.After(delay):
+		}
+		answer, err = l.send(ctx, r)
+	}
+	return answer, err
+}
+
+func (l *Proxy) checkBefore(ctx context.Context, r Request) error {
+	// A review of one's own rights is never stored.
+	if r.Method == http.MethodGet || r.Ref.Group == "authorization.k8s.io" {
+		return nil
+	}
+	return l.checkOnce(ctx, r.Ref)
+}
+
+func (l *Proxy) send(ctx context.Context, r Request) (map[string]any, error) {
+	request := l.rest.Verb(r.Method).AbsPath(groupVersionPath(r.Ref.Group, r.Ref.Version)).
+		NamespaceIfScoped(r.Ref.Namespace, r.Ref.Namespace != "").Resource(r.Ref.Resource).
+		SetHeader("Accept", runtime.ContentTypeJSON)
+	if r.Method != http.MethodPost && r.Ref.Name != "" {
+		request.Name(r.Ref.Name)
+	}
+	if r.Body != nil {
+		request.Body(r.Body).SetHeader("Content-Type", cmp.Or(r.ContentType, runtime.ContentTypeJSON))
+	}
+	if r.UserAgent != "" {
+		request.SetHeader("User-Agent", r.UserAgent)
+	}
+	for name, values := range r.Query {
+		for _, value := range values {
+			request.Param(name, value)
+		}
+	}
+	result := request.Do(ctx)
+	if err := result.Error(); err != nil {
+		return nil, err
+	}
+	body, _ := result.Raw()
+	var object map[string]any
+	if json.Unmarshal(body, &object) != nil || object == nil {
+		return nil, errors.New("the cluster's answer is not a JSON object")
+	}
+	return object, nil
+}

@@ -1,0 +1,88 @@
+package apiproxy
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/json"
+)
+
+// serve decides what becomes of one request of the provider.
+func (l *Proxy) serve(w http.ResponseWriter, in *http.Request) {
+	defer refuseOnPanic(w)
+	body, err := io.ReadAll(in.Body)
+	if err != nil {
+		refuse(w, err)
+		return
+	}
+	ref, subresource := parsePath(in.URL.Path)
+	r := Request{Method: in.Method, Ref: ref, ContentType: in.Header.Get("Content-Type"), Query: in.URL.Query(), UserAgent: in.UserAgent(), Body: body}
+	if r.Method == http.MethodPost && ref.Name == "" {
+		r.Ref.Name = r.nameInBody()
+	}
+	if l.capture(in.RequestURI, r) {
+		refuse(w, apierrors.NewBadRequest("hooktrail keeps this request from the cluster"))
+		return
+	}
+	if r.Method == http.MethodGet {
+		var watches []*Watch
+		if !subresource && !r.Query.Has("watch") {
+			watches = l.watchesOf(ref)
+		}
+		l.forward(w, in, body, watches)
+		return
+	}
+	if r.Method != http.MethodDelete && !subresource && !r.Query.Has("dryRun") {
+		if object, handled, err := l.intercept(in.Context(), r); handled {
+			switch {
+			case err != nil:
+				refuse(w, err)
+			case r.Method == http.MethodPost:
+				answer(w, http.StatusCreated, object)
+			default:
+				answer(w, http.StatusOK, object)
+			}
+			return
+		}
+	}
+	if err := l.checkOnce(in.Context(), r.Ref); err != nil {
+		refuse(w, err)
+		return
+	}
+	l.forward(w, in, body, nil)
+}
+
+// refuseOnPanic has the provider report a panic, which the HTTP server would only log. Its value could hold a secret.
+func refuseOnPanic(w http.ResponseWriter) {
+	switch cause := recover(); cause {
+	case nil:
+	case http.ErrAbortHandler:
+		panic(cause) // An answer was cut off, and the provider must see its connection break.
+	default:
+		refuse(w, fmt.Errorf("hooktrail failed while it handled this request (%T); please report that", cause))
+	}
+}
+
+// refuse answers with an error as a Status. It sets no Retry-After, which is what client-go retries on.
+func refuse(w http.ResponseWriter, err error) {
+	status := metav1.Status{Code: http.StatusBadGateway}
+	if refusal, is := errors.AsType[*apierrors.StatusError](err); is && refusal.ErrStatus.Code >= http.StatusBadRequest {
+		status = *refusal.ErrStatus.DeepCopy()
+	}
+	status.APIVersion, status.Kind, status.Status, status.Message = "v1", "Status", metav1.StatusFailure, err.Error()
+	if status.Details != nil {
+		status.Details.RetryAfterSeconds = 0
+	}
+	answer(w, int(status.Code), status)
+}
+
+func answer[T map[string]any | metav1.Status](w http.ResponseWriter, code int, object T) {
+	w.Header().Set("Content-Type", runtime.ContentTypeJSON)
+	w.WriteHeader(code)
+	_ = json.NewEncoder(w).Encode(object) // The provider reports an answer that it cannot read.
+}

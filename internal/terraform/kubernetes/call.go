@@ -1,0 +1,227 @@
+package kubernetes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
+	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// call is an exchange within a run. Its methods are the steps that all families of resources share.
+type call struct {
+	*exchange
+	filter *Filter
+	// noLine says why the provider has no line, once a step has asked for it.
+	noLine error
+	// unfilteredBecause says why Terraform sees the resource as the provider reports it.
+	unfilteredBecause string
+}
+
+// reach returns the way to an object, or nil if the provider has no line. It lets the resource look things up there.
+func (c *call) reach(subject record.Subject, r *update.Resource) (*object, error) {
+	l, err := c.provider.Line()
+	if err != nil {
+		return nil, c.withoutLine(err)
+	}
+	ref, err := l.Locate(c.ctx, subject)
+	if err != nil {
+		return nil, err
+	}
+	r.PublishedRules = func() []controllers.Rule { return c.filter.lookups.publishedRules(c.ctx, l) }
+	r.DeclaresQuantity = func(fieldNames []string) bool { return c.filter.lookups.declaresQuantity(c.ctx, l, ref, fieldNames) }
+	return newObject(l, ref, subject, *r), nil
+}
+
+// withoutLine leaves the resource to the provider. It returns an error for an update whose
+// plan was made from a state with hidden fields, which the provider alone would apply wrongly.
+func (c *call) withoutLine(cause error) error {
+	c.noLine = cause
+	if c.isUpdate() && c.note().Hides {
+		return fmt.Errorf("its plan hid fields, and now %w. Plan again, with a refresh", cause)
+	}
+	c.unfilteredBecause = cause.Error()
+	if (c.method == wire.Read || c.isUpdate()) && c.filter.isFirstTime(cause.Error()) {
+		c.warn("hooktrail cannot follow this provider to its cluster", fmt.Sprintf(
+			"Its resources behave as under plain Terraform: injections show as differences, and an update may remove them. The cause: %v.", cause))
+	}
+	return nil
+}
+
+// conclude notes what later phases must know of the answer, whichever family has given it.
+func (c *call) conclude() error {
+	switch {
+	case c.errors() != "":
+	case c.method == wire.Read && c.noLine != nil:
+		n := noteIn(c.response.Get(wire.ReadNewPrivate))
+		n.RefreshedWithoutLine, n.Hides = true, false
+		return c.keepNote(n)
+	case c.method == wire.Plan && !c.isNull(wire.PlanPriorState) && !c.isNull(wire.PlanProposedState) && !c.plansNoChange():
+		return c.noteHiddenInPlan()
+	}
+	return nil
+}
+
+// noteHiddenInPlan keeps [Filter.PlanNeedsRelay] true to the plan in the response.
+func (c *call) noteHiddenInPlan() error {
+	// A manifest lists the paths that would force a replacement whether they have changed or not.
+	n := noteIn(c.response.Get(wire.PlanPlannedPrivate))
+	if !n.hidesFields() || c.typeName != manifestType && c.plansReplacement() {
+		return nil
+	}
+	prior, priorErr := c.request.Value(wire.PlanPriorState, c.schema.Type)
+	planned, plannedErr := c.state()
+	if priorErr != nil || plannedErr != nil || !planned.RawEquals(prior) {
+		c.filter.needsRelay.Store(true)
+	}
+	return cmp.Or(priorErr, plannedErr)
+}
+
+// ignoringNotServed leaves it to the provider to say that the cluster lacks a kind.
+func ignoringNotServed(err error) error {
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+// forwardWatching forwards a request, and returns the object as the provider last read it, or nil.
+func (c *call) forwardWatching(o *object, request wire.Message) (map[string]any, error) {
+	watch := o.line.Watch(o.ref)
+	defer watch.Close()
+	err := c.forward(request)
+	return watch.Last(), err
+}
+
+// write is what became of the provider's write.
+type write struct {
+	// live is the latest version of the object, or nil if nothing is known to have been stored.
+	live   map[string]any
+	memory update.Memory
+}
+
+// forwardWriting forwards an apply, and has send make the provider's write in its place, if there is a line.
+func (c *call) forwardWriting(o *object, request wire.Message,
+	send func(context.Context, apiproxy.Request) (map[string]any, update.Memory, error),
+) (write, error) {
+	if o == nil {
+		return write{}, c.forward(request)
+	}
+	if n := c.note(); n.StateOnly {
+		send = func(ctx context.Context, _ apiproxy.Request) (map[string]any, update.Memory, error) {
+			live, err := o.Get(ctx)
+			return live, n.With(n.Explained), err
+		}
+	}
+	var w write
+	var forgotten error
+	release, err := o.line.Intercept(c.ctx, o.ref, func(ctx context.Context, r apiproxy.Request) (_ map[string]any, err error) {
+		o.follow(r)
+		if w.live, w.memory, err = send(ctx, r); errors.Is(err, update.ErrForgotten) {
+			forgotten, err = err, nil
+		}
+		return w.live, err
+	})
+	if err != nil {
+		return write{}, err
+	}
+	defer release()
+	read, err := c.forwardWatching(o, request)
+	if release(); w.live != nil && read != nil && !isOlder(read, w.live) {
+		w.live = read
+	}
+	if forgotten != nil {
+		c.warn("hooktrail does not know what was injected into "+o.subject.String(),
+			fmt.Sprintf("The write is stored, but its injections may show as differences. Please report this as a bug: %v.", forgotten))
+	}
+	c.warnOfRefusedRecord(o)
+	return w, err
+}
+
+// mode is the run's. A saved plan is applied in the mode in which it was made, which its refresh has noted.
+func (c *call) mode(n note) Mode {
+	mode := c.filter.options.Mode
+	if c.filter.options.SavedPlan != nil || c.filter.options.InPackage {
+		mode = Mode{NoDryRuns: mode.NoDryRuns || n.NoDryRuns, Readmit: mode.Readmit || n.Readmit, Remember: mode.Remember || n.Remember}
+	}
+	return mode
+}
+
+// refreshed returns the note with what a refresh tells the plan, also when Terraform repeats that in another process.
+func (c *call) refreshed(n note, o *object) note {
+	n.Mode, n.RefreshedWithoutLine = c.filter.options.Mode, n.RefreshedWithoutLine && o == nil
+	n.ReadOnly = c.filter.options.InPackage && o != nil && n.Written == "" && !n.NoDryRuns && c.filter.lookups.isReadOnly(c.ctx, o.line, o.ref)
+	return n
+}
+
+// update returns the part of an update that is the same for every family.
+func (c *call) update(r update.Resource, n note) update.Update {
+	mode := c.mode(n)
+	r.Memory = r.Memory.With(n.Explained)
+	u := update.Update{Resource: r, NoDryRuns: mode.NoDryRuns, Readmit: mode.Readmit, AsPlanned: c.filter.options.SavedPlan.isPlain()}
+	// A part sends only its own keys, so it can neither miss its place nor remove anything else.
+	if c.method == wire.Apply && !u.AsPlanned && !n.RefreshedWithoutLine && r.Style != update.Part {
+		u.HiddenInPlan = n.entries()
+	}
+	return u
+}
+
+// evidence gathers what explains the object.
+func (c *call) evidence(r update.Resource, live map[string]any) update.Evidence {
+	evidence := r.Evidence(live)
+	c.warnOfRecord(evidence, r, live)
+	return evidence
+}
+
+// warnOfRecord says on a refresh what is wrong with the object's record.
+func (c *call) warnOfRecord(evidence update.Evidence, r update.Resource, live map[string]any) {
+	subject := record.SubjectOf(live).String()
+	if c.method == wire.Read && evidence.Unreadable != nil {
+		c.warn("hooktrail hides nothing by the record of "+subject,
+			fmt.Sprintf("Its annotation %s cannot be read: %v.", record.Annotation, evidence.Unreadable))
+	}
+	if c.method == wire.Read && evidence.Omitted > 0 && r.Memory.Written == "" {
+		c.warn("The record of "+subject+" is incomplete",
+			fmt.Sprintf("The object has no room for %d of its entries, so those injected fields may show as differences.", evidence.Omitted))
+	}
+}
+
+// refresh is what a read leaves for the plan that follows it, which would otherwise read again.
+type refresh struct {
+	live map[string]any
+	// earlier returns the object as state had it before. It may be nil.
+	earlier func() map[string]any
+}
+
+// refreshes holds each refresh until its plan takes it.
+type refreshes struct{ byResource sync.Map }
+
+type refreshKey struct {
+	line     *apiproxy.Proxy
+	ref      apiproxy.Ref
+	typeName string
+}
+
+func (c *call) leaveRefresh(o *object, r refresh) {
+	c.filter.refreshes.byResource.Store(refreshKey{o.line, o.ref, c.typeName}, r)
+}
+
+// takeRefresh returns the zero value if the resource was not refreshed.
+func (c *call) takeRefresh(o *object) refresh {
+	key := refreshKey{o.line, o.ref, c.typeName}
+	stored, _ := c.filter.refreshes.byResource.Load(key)
+	// Several parts of one type may share an object.
+	if _, isPart := parts[c.typeName]; !isPart {
+		c.filter.refreshes.byResource.Delete(key)
+	}
+	r, _ := stored.(refresh)
+	return r
+}

@@ -1,0 +1,103 @@
+package kubernetes
+
+import (
+	"context"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/manifest"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
+	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
+)
+
+func (h manifestHandler) apply(c *call) error {
+	n := c.note()
+	prior, planned, err := c.statesToApply(n)
+	if err != nil || planned.IsNull() {
+		return err
+	}
+	resource := h.resource(planned, n)
+	o, err := c.reach(h.subject(planned), &resource)
+	if o == nil {
+		return err
+	}
+	schema, err := c.schemaOf(o, planned)
+	if err != nil {
+		return err
+	}
+	comparison := schema.Comparing(planned)
+	resource.Configured, resource.Computed = comparison.Manifest, schema.DeclaresScalar
+	request, err := c.withValues(map[wire.Field]cty.Value{wire.ApplyPriorState: prior, wire.ApplyPlannedState: planned})
+	if err != nil {
+		return err
+	}
+	w, err := c.forwardWriting(o, request, func(ctx context.Context, r apiproxy.Request) (map[string]any, update.Memory, error) {
+		u, err := applying(c.update(resource, n), r)
+		if err != nil {
+			return nil, update.Memory{}, err
+		}
+		if !prior.IsNull() {
+			m := manifestPlan{prior, planned, schema}
+			u.Applied, u.Render, u.Uncompared = m.applied(), h.renderer(m, u.Body), manifest.ComputedPaths(planned)
+			return u.Send(ctx, o)
+		}
+		result, err := o.Apply(ctx, u.Body, update.ApplyOptions{Force: u.Force})
+		if err != nil {
+			return nil, update.Memory{}, err
+		}
+		memory, err := resource.Remember(u.Body, result)
+		return result, memory, err
+	})
+	if err != nil || w.live == nil {
+		return err
+	}
+	// After an error the provider returns no state, and Terraform keeps the prior one with its note.
+	result, err := c.state()
+	if err != nil || result.IsNull() {
+		return err
+	}
+	resource.Memory, resource.Applied = w.memory, resource.Configured
+	evidence := c.evidence(resource, w.live)
+	visible, hidden := h.hide(evidence.Entries, manifest.Object(result.GetAttr("object")), resource.Configured, manifest.Object(planned.GetAttr("object")), comparison)
+	if err = h.noteHidden(c, note{}, evidence, w.live, hidden); err != nil {
+		return err
+	}
+	return h.conform(c, planned, typed.With(result, "object", schema.Value(visible, result.GetAttr("object"))), comparison)
+}
+
+// applying completes an update with the provider's server-side apply.
+func applying(u update.Update, r apiproxy.Request) (_ update.Update, err error) {
+	u.Body, err = r.Object()
+	u.Force = r.Query.Get("force") == "true"
+	return u, err
+}
+
+// conform answers with the planned object, which is all that Terraform accepts, and says where the result is another.
+// An uncompared field belongs to the cluster, so a new value there gets no warning, and waits for the next refresh.
+func (h manifestHandler) conform(c *call, planned, result cty.Value, comparison manifest.Comparison) error {
+	plannedObject, resultObject := planned.GetAttr("object"), result.GetAttr("object")
+	object, contradictions := manifest.Conform(plannedObject, resultObject)
+	if len(contradictions) > 0 {
+		compared := comparison.WithUncompared(manifest.Object(resultObject), manifest.Object(plannedObject))
+		_, contradictions = manifest.Conform(plannedObject, comparison.Value(compared, resultObject))
+	}
+	if len(contradictions) > 0 {
+		fields := make([]string, len(contradictions))
+		for i, path := range contradictions {
+			fields[i] = path.String()
+		}
+		c.warn(h.subject(planned).String()+" differs from the plan",
+			"The cluster has other values than were planned, and admission did not make them. "+
+				"The next plan shows them:"+listed(fields))
+	}
+	if c.note().Unfiltered != nil {
+		shown, err := c.request.Value(wire.ApplyPlannedState, c.schema.Type)
+		if err != nil {
+			return err
+		}
+		object, _ = manifest.Conform(shown.GetAttr("object"), object)
+	}
+	return c.setState(typed.With(result, "object", object))
+}

@@ -1,0 +1,134 @@
+package kubernetes
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
+	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
+	"github.com/hooktrail/hooktrail/record"
+)
+
+// note is what the relay keeps in a resource's private state, where the plain
+// provider carries or drops it without complaint. Later releases must keep reading it.
+type note struct {
+	planNote
+	// Record holds the entries that explained the object when it was last read. A plan
+	// goes by these, so that it comes out the same when Terraform repeats it to apply it.
+	Record string `json:"record,omitempty"`
+	// Hides is true if state leaves out, or has another value for, something that the provider reported.
+	Hides bool `json:"hides,omitempty"`
+	update.Memory
+	// Mode is that of the last refresh, and so that of a saved plan.
+	Mode
+	// ReadOnly is true if the user of the last refresh could send no dry run, so that the plan shows what one would explain.
+	ReadOnly bool `json:"readOnly,omitempty"`
+	// RefreshedWithoutLine is true if the last refresh hid nothing, because it could not follow the provider. Record is older then.
+	RefreshedWithoutLine bool `json:"refreshedWithoutLine,omitempty"`
+	// LastRefresh is set only by a typed resource.
+	LastRefresh *lastRefresh `json:"lastRefresh,omitempty"`
+	// Manager is the field manager that a part uses in place of the shared one.
+	Manager string `json:"manager,omitempty"`
+	// Rewrites holds a digest of what admission made of each key of a part, by attribute and key.
+	Rewrites map[string]string `json:"rewrites,omitempty"`
+}
+
+// planNote is what a plan tells its apply. It never reaches state.
+type planNote struct {
+	// Planned comes first, where [planMarker] finds it.
+	Planned bool `json:"planned,omitempty"`
+	// Asked is the object's UID if dry runs gave the entries in Explained.
+	Asked     string         `json:"asked,omitempty"`
+	Explained []record.Entry `json:"explained,omitempty"`
+	// StateOnly is true if the update is only to keep those entries, and must write nothing.
+	StateOnly bool `json:"stateOnly,omitempty"`
+	// Unfiltered holds states to apply in place of Terraform's, in the fields of an apply's request.
+	// Terraform's then have injections that a plain run left, or differ only to have the update planned.
+	Unfiltered wire.Message `json:"unfiltered,omitempty"`
+}
+
+const noteKey = "hooktrail.v1"
+
+func (n note) entries() []record.Entry {
+	var r record.Record
+	if json.Unmarshal([]byte(n.Record), &r) != nil {
+		return nil
+	}
+	return r.Entries
+}
+
+// hidesFields reports whether state, or the plan that made the note, leaves out anything that the object has.
+func (n note) hidesFields() bool {
+	return n.Hides || len(n.Rewrites) > 0 || n.Unfiltered != nil
+}
+
+func (n *note) setEntries(subject record.Subject, entries []record.Entry) {
+	if n.Record = ""; len(entries) > 0 {
+		n.Record, _ = record.Encode(record.Record{Object: subject, Entries: entries}) // Entries always encode.
+	}
+}
+
+// The private state of most resources is a JSON object. That of a manifest is a
+// MessagePack object, whose reader ignores what follows; there, the JSON object follows.
+var notImported = []byte("\x81\xaaIsImported\xc2")
+
+// splitPrivate returns the MessagePack and the JSON of a private state.
+func splitPrivate(private []byte) (packed, text []byte) {
+	if start := bytes.IndexByte(private, '{'); start >= 0 {
+		return private[:start], private[start:]
+	}
+	if len(private) > 0 && private[0] == notImported[0] {
+		return private, nil
+	}
+	return nil, private
+}
+
+// noteIn returns the note in a private state. A missing or foreign one is empty.
+func noteIn(private wire.Message) note {
+	var fields map[string]json.RawMessage
+	var n note
+	if _, text := splitPrivate(private); json.Unmarshal(text, &fields) != nil || json.Unmarshal(fields[noteKey], &n) != nil {
+		return note{}
+	}
+	return n
+}
+
+var (
+	requestPrivate  = map[string]wire.Field{wire.Read: wire.ReadPrivate, wire.Plan: wire.PlanPriorPrivate, wire.Apply: wire.ApplyPlannedPrivate}
+	responsePrivate = map[string]wire.Field{wire.Read: wire.ReadNewPrivate, wire.Plan: wire.PlanPlannedPrivate, wire.Apply: wire.ApplyNewPrivate}
+)
+
+// note returns the one in the request.
+func (x *exchange) note() note { return noteIn(x.request.Get(requestPrivate[x.method])) }
+
+// keepNote puts the note into the private state that the response returns.
+func (x *exchange) keepNote(n note) error {
+	packed, text := splitPrivate(x.response.Get(responsePrivate[x.method]))
+	var fields map[string]json.RawMessage
+	if len(text) > 0 {
+		if err := json.Unmarshal(text, &fields); err != nil {
+			return err
+		}
+	}
+	encoded, err := json.Marshal(n)
+	isEmpty := string(encoded) == "{}"
+	switch {
+	case err != nil || bytes.Equal(encoded, fields[noteKey]) || isEmpty && fields[noteKey] == nil:
+		return err
+	case isEmpty:
+		delete(fields, noteKey)
+	case fields == nil:
+		fields = map[string]json.RawMessage{noteKey: encoded}
+	default:
+		fields[noteKey] = encoded
+	}
+	if text, err = json.Marshal(fields); err != nil {
+		return err
+	}
+	if x.typeName == manifestType && len(packed) == 0 {
+		packed = notImported
+	}
+	x.response = x.response.With(responsePrivate[x.method], slices.Concat(packed, text))
+	return nil
+}

@@ -1,0 +1,126 @@
+package kubernetes
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/zclconf/go-cty/cty"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/denial"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
+	"github.com/hooktrail/hooktrail/internal/terraform/summary"
+)
+
+// Warnings name paths, and never values. Each summary names its object, because
+// Terraform shows only one of the warnings that share a summary.
+
+func (t *target) title() string {
+	if t.resource.Style == update.Part {
+		return t.object.subject.String() + " (" + t.typeName + ")"
+	}
+	return t.object.subject.String()
+}
+
+// mostListed keeps a warning short.
+const mostListed = 12
+
+func listed(lines []string) string {
+	if len(lines) > mostListed {
+		lines = append(slices.Clip(lines[:mostListed]), fmt.Sprintf("and %d more", len(lines)-mostListed))
+	}
+	return "\n\n  " + strings.Join(lines, "\n  ")
+}
+
+func (p *planning) warnOfRevisions(revisions []update.Revision) {
+	if len(revisions) == 0 {
+		return
+	}
+	p.foundRevisions(revisions)
+	lines := make([]string, len(revisions))
+	for i, r := range revisions {
+		lines[i] = summary.UpdateVerbs[r.Op] + " " + r.Path.String()
+	}
+	p.warn("This update changes what is injected into "+p.title(), "Admission decides afresh. Beyond what the plan shows, the update:"+listed(lines))
+}
+
+func driftLines(drifts []update.Drift) []string {
+	lines := make([]string, len(drifts))
+	for i, d := range drifts {
+		managers := make([]string, len(d.Managers))
+		for n, manager := range d.Managers {
+			managers[n] = strconv.Quote(manager)
+		}
+		if lines[i] = d.Path.String() + ": removed"; len(managers) > 0 {
+			lines[i] = d.Path.String() + ": set by " + strings.Join(managers, " and ")
+		}
+	}
+	return lines
+}
+
+func (t *target) warnOfDrift(drifts []update.Drift) {
+	if len(drifts) == 0 {
+		return
+	}
+	t.foundDrift(drifts)
+	detail := "These fields were changed outside Terraform, and not by admission:" + listed(driftLines(drifts))
+	if slices.ContainsFunc(drifts, func(d update.Drift) bool {
+		return slices.ContainsFunc(d.Managers, func(manager string) bool { return !ownership.IsHandTool(manager) })
+	}) {
+		detail += "\n\nIf that field manager is a controller whose changes should stay, install the recorder and give it a rule under policy.extraControllers." + t.ruleCaveat()
+	}
+	t.warn(t.title()+" has drifted", detail)
+}
+
+// warnOfDriftSince reports what a refresh has found, in a run that has no plan to do so. ObjectOf gives the JSON of a state.
+func (t *target) warnOfDriftSince(prior cty.Value, objectOf func(state cty.Value) map[string]any) error {
+	if !t.filter.options.RefreshOnly {
+		return nil
+	}
+	refreshed, err := t.state()
+	if err != nil || refreshed.IsNull() {
+		return err
+	}
+	before := objectOf(prior)
+	t.warnOfDrift(t.resource.Drifts(t.live, before, jsondiff.Diff(before, objectOf(refreshed))))
+	return nil
+}
+
+// ruleCaveat says what a rule needs in order to reach the resource.
+func (t *target) ruleCaveat() string {
+	switch {
+	case t.object.subject.Group() == controllers.AdmissionGroup && t.resource.Style == update.Part:
+		return " No rule reaches this resource, though: manage the whole object instead."
+	case t.object.subject.Group() == controllers.AdmissionGroup:
+		return " No webhook sees this kind, so the rule needs fieldManagers and paths, and you need the right to get " + controllers.PolicyHolder + "."
+	case t.object.subject.Namespace == metav1.NamespaceSystem:
+		return " No rule reaches kube-system while it is among the chart's webhook.excludedNamespaces."
+	case t.resource.Style == update.Part:
+		return " The rule needs paths, and a field_manager that you have chosen must be among policy.managers."
+	}
+	return ""
+}
+
+func (p *planning) warnOfUnshownEdits(edits []update.Drift) {
+	if len(edits) > 0 {
+		p.foundDrift(edits)
+		p.warn("The plan leaves out edits to "+p.title(),
+			"By default, computed_fields leaves a manifest's labels and annotations to the cluster. Set computed_fields = [] to see these:"+listed(driftLines(edits)))
+	}
+}
+
+func (p *planning) warnOfUnanswered(cause error) {
+	p.warn("Admission could not be asked about "+p.title(),
+		"Injections that nothing else explains show as differences, and the plan cannot say which others an update would change. The dry run's cause: "+oneLine(cause))
+}
+
+// oneLine returns an error's text without the values that the cluster may have quoted, and without control characters.
+func oneLine(err error) string {
+	return strings.Join(strings.FieldsFunc(denial.WithoutValues(err).Error(), unicode.IsControl), " ")
+}

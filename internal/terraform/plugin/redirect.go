@@ -1,0 +1,86 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/settings"
+	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
+)
+
+var errUnreadable = errors.New("the provider's settings cannot be decoded")
+
+// redirect returns a configuration that points the provider at a new endpoint, or
+// else one that leaves Terraform's request as it is.
+func (p *pool) redirect(ctx context.Context, request wire.Message) *configuration {
+	direct := func(reason error) *configuration {
+		return &configuration{original: request, sent: request, noLine: reason}
+	}
+	schemas, err := p.schemas()
+	if err != nil {
+		return direct(errUnreadable)
+	}
+	schema, err := schemas.Provider()
+	if err != nil {
+		return direct(errUnreadable)
+	}
+	given := settings.Settings{Version: p.providerVersion()}
+	if given.Block, err = request.Value(wire.ConfigureSettings, schema.Type); err != nil {
+		return direct(errUnreadable)
+	}
+	if !given.Block.IsWhollyKnown() && request.Get(wire.ConfigureCapabilities).Number(wire.DeferralAllowed) != 0 {
+		// The provider must see the unknown values, so that it defers its resources.
+		return direct(settings.ErrUnknown)
+	}
+	lines, err := p.newLines(given, request)
+	if err != nil {
+		return direct(err)
+	}
+	endpoint, err := apiproxy.Listen(ctx, func(userAgent string) *apiproxy.Proxy { return lines[settings.HalfOf(userAgent)] })
+	if err != nil {
+		return direct(errors.New("hooktrail cannot listen on loopback"))
+	}
+	rewrite := given.Redirect
+	if p.upstream.Running != nil {
+		rewrite = given.RedirectTyped
+	}
+	sent, err := request.WithValue(wire.ConfigureSettings, rewrite(endpoint.URL, endpoint.Token, endpoint.Certificate), schema.Type)
+	if err != nil {
+		endpoint.Close()
+		return direct(errUnreadable)
+	}
+	return &configuration{original: request, sent: sent, endpoint: endpoint, lines: lines, fingerprint: p.fingerprintOf(given.Block, schemas)}
+}
+
+// providerVersion returns a [settings.Settings.Version]. An unknown release is taken for the last one of its protocol.
+func (p *pool) providerVersion() string {
+	switch version := "v" + p.upstream.Version; {
+	case semver.IsValid(version):
+		return version
+	case p.version == 5:
+		return "v2.38.0"
+	}
+	return "v3.1.0"
+}
+
+// newLines returns one line for both halves of the provider, or one each if they connect differently.
+func (p *pool) newLines(given settings.Settings, request wire.Message) (map[settings.Half]*apiproxy.Proxy, error) {
+	kubeconfigsChanged := given.WatchKubeconfigs()
+	configs, err := given.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	lines := map[settings.Half]*apiproxy.Proxy{}
+	for _, half := range []settings.Half{settings.Typed, settings.Manifest} {
+		if half == settings.Manifest && configs[half] == configs[settings.Typed] {
+			lines[half] = lines[settings.Typed]
+		} else if lines[half], err = apiproxy.New(configs[half], p.witness(request, half, kubeconfigsChanged)); err != nil {
+			// client-go's error could quote a credential.
+			return nil, errors.New("the provider's credentials cannot be loaded")
+		}
+	}
+	return lines, nil
+}

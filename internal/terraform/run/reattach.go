@@ -1,0 +1,127 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"os"
+	"slices"
+
+	"github.com/hashicorp/go-plugin"
+	"golang.org/x/mod/semver"
+
+	"github.com/hooktrail/hooktrail/internal/terraform/install"
+)
+
+// reattachVariable names the providers that Terraform finds running and does not start.
+const reattachVariable = "TF_REATTACH_PROVIDERS"
+
+// outerVariable holds what [reattachVariable] was before a run added its relays.
+const outerVariable = "HOOKTRAIL_OUTER_REATTACH"
+
+// usersReattached returns the value of [reattachVariable] without the relays of any run.
+func usersReattached() string {
+	if original, isInRun := os.LookupEnv(outerVariable); isInRun {
+		return original
+	}
+	return os.Getenv(reattachVariable)
+}
+
+// running is one provider in [reattachVariable].
+type running struct {
+	Protocol        plugin.Protocol
+	ProtocolVersion int
+	Pid             int
+	// Test keeps Terraform from killing the process.
+	Test bool
+	Addr struct{ Network, String string }
+}
+
+// runningProviders returns the providers that the user has started, by address.
+func runningProviders() (map[string]running, error) {
+	providers := map[string]running{}
+	if err := json.Unmarshal([]byte(cmp.Or(usersReattached(), "{}")), &providers); err != nil {
+		return nil, fmt.Errorf("reading %s: %w", reattachVariable, err)
+	}
+	return providers, nil
+}
+
+func (p running) reattachConfig() (*plugin.ReattachConfig, error) {
+	var addr net.Addr = &net.UnixAddr{Net: p.Addr.Network, Name: p.Addr.String}
+	if p.Addr.Network == "tcp" {
+		var err error
+		if addr, err = net.ResolveTCPAddr("tcp", p.Addr.String); err != nil {
+			return nil, fmt.Errorf("reading %s: %w", reattachVariable, err)
+		}
+	}
+	return &plugin.ReattachConfig{Protocol: p.Protocol, ProtocolVersion: p.protocolVersion(), Addr: addr, Pid: p.Pid, Test: true}, nil
+}
+
+func (p running) protocolVersion() int { return cmp.Or(p.ProtocolVersion, 5) }
+
+// reattach has the dispatcher stand in for each Kubernetes provider that Terraform would
+// use, and returns the variables that tell Terraform so.
+func (r *run) reattach(ctx context.Context, d *dispatcher) ([]string, error) {
+	providers, err := runningProviders()
+	if err != nil {
+		return nil, err
+	}
+	protocols := r.kubernetesProtocols(providers)
+	if len(protocols) == 0 {
+		return nil, nil
+	}
+	for _, address := range slices.Sorted(maps.Keys(protocols)) {
+		entry := running{Protocol: plugin.ProtocolGRPC, ProtocolVersion: protocols[address], Pid: os.Getpid(), Test: true}
+		entry.Addr.Network = "unix"
+		if entry.Addr.String, err = d.listen(ctx, address, protocols[address]); err != nil {
+			return nil, err
+		}
+		providers[address] = entry
+	}
+	text, err := json.Marshal(providers)
+	return []string{reattachVariable + "=" + string(text), outerVariable + "=" + usersReattached()}, err
+}
+
+// kubernetesProtocols returns the protocol version of each Kubernetes provider by its address:
+// of those that are running already, or else of those that are installed.
+func (r *run) kubernetesProtocols(providers map[string]running) map[string]int {
+	protocols := map[string]int{}
+	for address, p := range providers {
+		if install.IsKubernetes(address) {
+			protocols[address] = p.protocolVersion()
+		}
+	}
+	if len(protocols) > 0 {
+		return protocols
+	}
+
+	// Terraform explains best what is wrong with a provider that is left to it. Another command may well run it elsewhere.
+	messages := io.Discard
+	if r.isTerraform {
+		messages = r.Messages
+	}
+	locked, err := install.Locked(r.line.dir)
+	if err != nil {
+		fmt.Fprintf(messages, "hooktrail: not filtering: %v\n", err)
+	}
+	for _, p := range locked {
+		if p.IsInstalled(r.line.dir) {
+			protocols[p.Address] = protocolOf(p)
+		} else {
+			fmt.Fprintf(messages, "hooktrail: not filtering: %s is not installed\n", p)
+		}
+	}
+	return protocols
+}
+
+// protocolOf returns the protocol version that a release of the provider speaks.
+func protocolOf(p install.Provider) int {
+	if semver.Compare(semver.Major("v"+p.Version), "v3") < 0 {
+		return 5
+	}
+	return 6
+}
