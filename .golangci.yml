@@ -88,28 +88,12 @@ linters:
           deny:
             - pkg: github.com/hooktrail/hooktrail
               desc: webhook may import recorder, record and internal of ours, and no more
-        provider:
+        injection:
           list-mode: lax
-          files: ["${config-path}/provider/**", "!$test"]
-          allow:
-            - github.com/hooktrail/hooktrail/provider
-            - github.com/hooktrail/hooktrail/record$
-            - github.com/hooktrail/hooktrail/record/
-            - github.com/hooktrail/hooktrail/internal/
+          files: ["${config-path}/internal/injection/**", "${config-path}/internal/audit/**"]
           deny:
-            - pkg: github.com/hooktrail/hooktrail
-              desc: provider may import record and internal of ours, and no more
-        audit:
-          list-mode: lax
-          files: ["${config-path}/audit/**", "!$test"]
-          allow:
-            - github.com/hooktrail/hooktrail/audit
-            - github.com/hooktrail/hooktrail/record$
-            - github.com/hooktrail/hooktrail/record/
-            - github.com/hooktrail/hooktrail/internal/
-          deny:
-            - pkg: github.com/hooktrail/hooktrail
-              desc: audit may import record and internal of ours, and no more
+            - pkg: github.com/hooktrail/hooktrail/internal/terraform
+              desc: the core and the audit know nothing of Terraform's protocol
         cmd:
           list-mode: lax
           files: ["${config-path}/cmd/**", "!$test"]

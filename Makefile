@@ -59,12 +59,12 @@ test-unit: ## Run the tests that need no cluster
 .PHONY: test-race
 test-race: ## Run the concurrent packages under the race detector
 	CGO_ENABLED=1 $(GO_TEST) -race -gcflags='k8s.io/...=-race=false -N -l' -gcflags='sigs.k8s.io/...=-race=false -N -l' \
-		./webhook ./audit/... $(addprefix ./provider/internal/,relay line resources summary)
+		./webhook ./internal/audit/... $(addprefix ./internal/terraform/,plugin apiproxy kubernetes summary)
 
 # The scenarios take as long as all other packages together, so they start first, and the rest take turns beside them.
 .PHONY: test-e2e
 test-e2e: tools build ## Run the tests that need a cluster
-	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -tags cluster -p 2 -count 1 -timeout $(if $(HOOKTRAIL_ALL_SCENARIOS),120m,40m) ./e2e/scenario ./provider/internal/typed ./e2e/...
+	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -tags cluster -p 2 -count 1 -timeout $(if $(HOOKTRAIL_ALL_SCENARIOS),120m,40m) ./e2e/scenario ./internal/terraform/kubernetes/typed ./e2e/...
 
 .PHONY: test-all-scenarios
 test-all-scenarios: tools build ## Play every scenario with both programs and both providers

@@ -60,6 +60,7 @@ spec:
             - --log-level=info
             - --policy=/etc/hooktrail/policy/policy.yaml
             - --cert-dir=/etc/hooktrail/tls
+            - --signing-dir=/etc/hooktrail/signing
           ports:
             - {name: https, containerPort: 10250}
             - {name: metrics, containerPort: 9402}
@@ -86,8 +87,11 @@ spec:
           volumeMounts:
             - {name: policy, mountPath: /etc/hooktrail/policy, readOnly: true}
             - {name: tls, mountPath: /etc/hooktrail/tls, readOnly: true}
+            - {name: signing, mountPath: /etc/hooktrail/signing, readOnly: true}
       volumes:
         - name: policy
           configMap: {name: hooktrail-policy}
         - name: tls
           secret: {secretName: "hooktrail-issued-tls"}
+        - name: signing
+          secret: {secretName: "hooktrail-issued-signing"}

@@ -9,4 +9,5 @@ resources:
   - policy.yaml
   - service.yaml
   - serviceaccount.yaml
+  - signing.yaml
   - webhooks.yaml

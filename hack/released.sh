@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
-# Unpacks the source of the release that this checkout must stay compatible with.
+# Unpacks the source of a release whose stored formats this checkout must open.
 #
-#   hack/released.sh FOLDER
+#   hack/released.sh COMMIT FOLDER
 set -euo pipefail
 
-release=35ff4ca4bcf4d856e5ba6766d4a0567a3e5ff3a4
-
-folder=${1:?usage: hack/released.sh FOLDER}
+release=${1:?usage: hack/released.sh COMMIT FOLDER}
+folder=${2:?usage: hack/released.sh COMMIT FOLDER}
 root=$(cd "$(dirname "$0")/.." && pwd)
 
 if ! git -C "$root" cat-file -e "$release^{commit}" 2>/dev/null; then

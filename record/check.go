@@ -1,9 +1,6 @@
 package record
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // State says whether an entry still explains the object.
 type State string
@@ -15,13 +12,15 @@ const (
 	Sealed State = "sealed"
 	// Unseen means that the reader's view has no place for the field.
 	Unseen State = "unseen"
+	// ListChanged means that an added element is intact, but that its list has no keys and is no
+	// longer as admission left it. The element may mean something else there, so it must not be hidden.
+	ListChanged State = "list-changed"
 	// Differs means that the field has changed since. It must not be hidden.
 	Differs State = "differs"
 )
 
-// View describes a reader that sees objects through a narrower schema, in which
-// false, "" and 0 look like absence. It reports whether the schema has the
-// field with these names, counted from the root. A nil View sees everything.
+// View describes a reader that has only a part of the object, such as its metadata. It reports
+// whether that part has the field with these names, counted from the root. A nil View sees everything.
 type View func(fieldNames []string) bool
 
 // Finding is an entry together with its state in one object.
@@ -34,128 +33,129 @@ type Finding struct {
 
 // Check compares each entry with an object, of which the record must be about.
 func (r Record) Check(object map[string]any, view View) []Finding {
-	locator := NewLocator(object)
+	c := checker{locator: NewLocator(object), added: map[*any]map[int]Source{}, listSums: map[*any]string{}}
 	findings := make([]Finding, len(r.Entries))
+	// The entries about a whole list depend on which of its elements were added, so those are found first.
 	for i, e := range r.Entries {
-		location, value := locator.Locate(e.Path)
-		f := Finding{Entry: e, State: Differs, Location: location}
-		switch reached := len(location) == len(e.Path); {
-		case view != nil && !view(e.Path.FieldNames()):
-			f.State = Unseen
-		case e.Op == Removed:
-			if value == nil && (reached || len(location) == len(e.Path)-1) {
-				f.State = Matches
-			}
-		case e.Op == Reordered: // Needs the places of the added elements.
-		case e.Seal != "":
-			if value != nil {
-				f.State = Sealed
-			}
-		case reached:
-			if e.describes(value, view) && !e.isDisplaced(locator, location) {
-				f.State = Matches
-			}
-		case view != nil && e.Path[len(location)].Key == ByContent:
-			if found := e.search(locator, location, view); found != nil {
-				f.State, f.Location = Matches, found
-			}
+		findings[i] = Finding{Entry: e, State: Differs}
+		if f := &findings[i]; e.Op == Added && e.Path.Last().IsElement() {
+			c.checkElement(f)
 		}
-		findings[i] = f
 	}
 	for i := range findings {
-		if f := &findings[i]; f.Op == Reordered && f.State == Differs {
-			_, value := locator.Locate(f.Path)
-			if list, _ := value.([]any); list != nil && OrderSum(withoutAdded(list, f.Location, findings)) == f.Digest {
-				f.State = Matches
-			}
+		switch f := &findings[i]; {
+		case f.Op != Added || !f.Path.Last().IsElement():
+			c.checkValue(f)
+		case f.State == Matches && f.List != "" && c.listSum(c.listOf(f.Path)) != f.List:
+			f.State = ListChanged
+		}
+		if view != nil && !view(findings[i].Path.FieldNames()) {
+			findings[i].State = Unseen
 		}
 	}
 	return findings
 }
 
-// search looks for the injected value in each element of the list at which the
-// path broke off. An element with a field that the view lacks has another content
-// sum, so it is known only by being the one that holds the value.
-func (e Entry) search(locator *Locator, list Location, view View) Location {
-	_, value := locator.Locate(e.Path[:len(list)])
-	elements, _ := value.([]any)
-	rest := e.Path[len(list)+1:]
-	var found Location
-	for i, element := range elements {
-		if within, value := NewLocator(element).Locate(rest); value != nil && e.describes(value, view) {
-			if found != nil {
-				return nil
-			}
-			found = slices.Concat(list, Location{{Index: i}}, within)
-		}
-	}
-	return found
+// checker knows a list by the address of its first element.
+type checker struct {
+	locator *Locator
+	// added holds who added each element that still matches its entry.
+	added    map[*any]map[int]Source
+	listSums map[*any]string
 }
 
-func withoutAdded(list []any, at Location, findings []Finding) []any {
-	added := map[int]bool{}
-	for _, f := range findings {
-		if f.Op == Added && f.State == Matches && len(f.Location) == len(at)+1 && slices.Equal(f.Location[:len(at)], at) {
-			added[f.Location[len(at)].Index] = true
-		}
+func (c checker) listOf(element Path) []any {
+	_, value := c.locator.Locate(element[:len(element)-1])
+	list, _ := value.([]any)
+	return list
+}
+
+func (c checker) checkElement(f *Finding) {
+	var value any
+	if f.Location, value = c.locator.Locate(f.Path); !f.describes(value) {
+		return
 	}
+	list, index := c.listOf(f.Path), f.Location[len(f.Location)-1].Index
+	if c.isDisplaced(f.Place, list, index) {
+		return
+	}
+	if c.added[&list[0]] == nil {
+		c.added[&list[0]] = map[int]Source{}
+	}
+	f.State, c.added[&list[0]][index] = Matches, f.By
+}
+
+func (c checker) checkValue(f *Finding) {
+	location, value := c.locator.Locate(f.Path)
+	list, _ := value.([]any)
+	if f.Location = location; len(list) > 0 && f.Op != Reordered {
+		value = c.without(list, func(by Source) bool { return by == Controller })
+	}
+	switch {
+	case f.Op == Removed:
+		if value == nil && len(location) >= len(f.Path)-1 {
+			f.State = Matches
+		}
+	case f.Op == Reordered:
+		if rest, _ := c.without(list, func(by Source) bool { return by != "" }).([]any); rest != nil && OrderSum(rest) == f.Digest {
+			f.State = Matches
+		}
+	case f.Seal != "" && value != nil:
+		f.State = Sealed
+	case f.describes(value):
+		f.State = Matches
+	}
+}
+
+// without returns the list without the added elements of some sources, or nil if that leaves none.
+func (c checker) without(list []any, isLeftOut func(Source) bool) any {
 	var rest []any
 	for i, element := range list {
-		if !added[i] {
+		if !isLeftOut(c.added[&list[0]][i]) {
 			rest = append(rest, element)
 		}
+	}
+	if rest == nil {
+		return nil
 	}
 	return rest
 }
 
-// describes reports whether value is the injected one, as far as the view can tell.
-func (e Entry) describes(value any, view View) bool {
-	if value != nil && Sum(value) == e.Digest {
-		return true
+// listSum returns the [Entry.List] that a list has now.
+func (c checker) listSum(list []any) string {
+	if c.listSums[&list[0]] == "" {
+		c.listSums[&list[0]] = ExactSum(c.without(list, func(by Source) bool { return by == Controller }))
 	}
-	if view == nil {
+	return c.listSums[&list[0]]
+}
+
+// isDisplaced reports whether a neighbour that an [Entry.Place] names is now on the element's other side.
+func (c checker) isDisplaced(place string, list []any, index int) bool {
+	previous, next, hasPlace := strings.Cut(place, "..")
+	if !hasPlace {
 		return false
 	}
-	if value == nil {
-		return isBlankSum(e.Digest)
+	following := c.locator.find(list, Step{Key: ByContent, Value: next})
+	return c.locator.find(list, Step{Key: ByContent, Value: previous}) > index || following != NoIndex && following < index
+}
+
+// describes reports whether value is the injected one. An entry of version 1 has only the digest that goes by text.
+func (e Entry) describes(value any) bool {
+	if e.Exact != "" {
+		return value != nil && ExactSum(value) == e.Exact
 	}
-	if e.Fields.IsZero() {
-		return false
-	}
-	have := FieldsOf(value)
-	return len(have.Missing(e.Fields, nil)) == 0 && !slices.ContainsFunc(e.Fields.Missing(have, e.Path.FieldNames()), view)
+	return value != nil && Sum(value) == e.Digest
 }
 
 // Replaced reports whether value is the one that the entry changed or removed.
-// An object may lack fields, which the API server may have defaulted. It is
-// false for every value if the entry does not say what was there.
-func (e Entry) Replaced(value any, view View) bool {
-	switch {
-	case value == nil:
-		return view != nil && isBlankSum(e.Was)
-	case Sum(value) == e.Was:
+// It is false for every value if the entry does not say what was there.
+func (e Entry) Replaced(value any) bool {
+	if value == nil || e.Was == "" {
+		return false
+	}
+	if WasSum(value) == e.Was || Sum(value) == e.Was {
 		return true
 	}
 	have := FieldsOf(value)
 	return !have.IsZero() && !e.WasFields.IsZero() && len(have.Missing(e.WasFields, nil)) == 0
-}
-
-var blankSums = []string{Sum(false), Sum(""), Sum(0), Sum(nil)}
-
-func isBlankSum(sum string) bool { return slices.Contains(blankSums, sum) }
-
-// Unseen lists the entry's fields, dotted and sorted, that the view has no place for.
-func (e Entry) Unseen(view View) []string {
-	names := e.Path.FieldNames()
-	if !view(names) {
-		return []string{e.Path.String()}
-	}
-	var unseen []string
-	for _, field := range e.Fields.Missing(Fields{}, names) {
-		if !view(field) {
-			unseen = append(unseen, e.Path.String()+"."+strings.TrimPrefix(FieldPath(field[len(names):]...).String(), "."))
-		}
-	}
-	slices.Sort(unseen)
-	return unseen
 }

@@ -17,7 +17,7 @@ var (
 	ErrDamaged = errors.New("damaged record")
 )
 
-// Encode returns the annotation's value. Equal records give equal text.
+// Encode returns the annotation's value without a signature. Equal records give equal text.
 func Encode(r Record) (string, error) {
 	r.Version = Version
 	if r.Entries == nil {
@@ -27,7 +27,7 @@ func Encode(r Record) (string, error) {
 	return string(text), err
 }
 
-// Decode reads an annotation's value. On any error the caller must hide
+// Decode reads an annotation's value, of version 1 or 2, and does not check who wrote it. On any error the caller must hide
 // nothing. Errors wrap [ErrUnknownVersion] or [ErrDamaged] and quote no input.
 func Decode(text string) (Record, error) {
 	if len(text) > MaxSize {
@@ -93,11 +93,6 @@ func (e Entry) fault(object Subject) string {
 		return "no digest"
 	}
 	return ""
-}
-
-// IsSecretData reports whether the path leads into the values of a Secret.
-func IsSecretData(object Subject, path Path) bool {
-	return object.IsSecret() && len(path) > 0 && (path[0].Field == "data" || path[0].Field == "stringData")
 }
 
 // marshal is json.Marshal without the HTML escapes that would obscure keys.

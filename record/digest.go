@@ -19,17 +19,23 @@ const (
 	abridgedMark = "\x00"
 )
 
-// Sum digests a JSON value. Nulls and empty containers count as absent, and a
-// scalar counts by its text, because Terraform's types blur those differences.
-func Sum(value any) string {
-	return hash(canonical{}.append(nil, "", value), sumBytes)
+// Sum digests a JSON value as people and Terraform read it: nulls and empty containers count as absent,
+// and a scalar counts by its text. It tells which value was injected. [ExactSum] tells whether that has changed.
+func Sum(value any) string { return hash(byText.append(nil, "", value), sumBytes) }
+
+// ExactSum digests a JSON value with its types, its order and its empty containers. Only a null field counts as absent.
+func ExactSum(value any) string { return hash(exactly.append([]byte("!"), "", value), sumBytes) }
+
+// WasSum returns the [Entry.Was] of a value. A scalar counts by its text, since a configuration may say "1" for 1.
+func WasSum(value any) string {
+	if _, isScalar := ScalarText(value); isScalar {
+		return Sum(value)
+	}
+	return ExactSum(value)
 }
 
-// LooseSum is [Sum] without what a typed Terraform resource cannot show: blank
-// fields, the order of most scalar lists, and the service account token's mount.
-func LooseSum(value any) string {
-	return hash(canonical{loose: true}.append(nil, "", value), sumBytes)
-}
+// contentName returns the name by which a path selects an element without a naming field.
+func contentName(element any) string { return hash(asName.append(nil, "", element), sumBytes) }
 
 // Abridge replaces a long string by a short one with the same digests. Different
 // strings stay different.
@@ -106,26 +112,37 @@ func appendText(to []byte, text string) []byte {
 	return append(append(strconv.AppendInt(to, int64(len(text)), 10), ':'), text...)
 }
 
-// canonical writes the text that is hashed. It writes nothing for an absent value.
-type canonical struct{ loose bool }
+// spelling is a way to write the text that is hashed. An absent value has no text.
+type spelling int
 
-func (c canonical) append(to []byte, field string, value any) []byte {
+const (
+	exactly spelling = iota
+	byText
+	// asName also leaves out blank fields, the order of most scalar lists, and the service account token's mount.
+	asName
+)
+
+func (s spelling) append(to []byte, field string, value any) []byte {
 	start := len(to)
 	switch v := value.(type) {
 	case map[string]any:
 		to = append(to, '{')
 		for _, name := range slices.Sorted(maps.Keys(v)) {
-			if c.loose && IsBlank(name, v[name]) {
+			if s == asName && IsBlank(name, v[name]) {
 				continue
 			}
 			named := appendText(to, name)
-			if whole := c.append(named, name, v[name]); len(whole) > len(named) {
+			if whole := s.append(named, name, v[name]); len(whole) > len(named) {
 				to = whole
 			}
 		}
-		return closeContainer(to, start, '}')
+		return s.close(to, start, '}')
 	case []any:
-		return closeContainer(c.appendElements(append(to, '['), field, v), start, ']')
+		return s.close(s.appendElements(append(to, '['), field, v), start, ']')
+	case string:
+		if s == exactly {
+			to = append(to, '"')
+		}
 	}
 	if text, isScalar := ScalarText(value); isScalar {
 		return appendText(to, text)
@@ -133,8 +150,8 @@ func (c canonical) append(to []byte, field string, value any) []byte {
 	return to
 }
 
-func (c canonical) appendElements(to []byte, field string, list []any) []byte {
-	if c.loose {
+func (s spelling) appendElements(to []byte, field string, list []any) []byte {
+	if s == asName {
 		if texts, allScalar := looseScalars(field, list); allScalar {
 			for _, text := range texts {
 				to = append(appendText(to, text), ',')
@@ -143,15 +160,15 @@ func (c canonical) appendElements(to []byte, field string, list []any) []byte {
 		}
 	}
 	for _, element := range list {
-		if !c.loose || !isTokenMount(element) {
-			to = append(c.append(to, field, element), ',')
+		if s != asName || !isTokenMount(element) {
+			to = append(s.append(to, field, element), ',')
 		}
 	}
 	return to
 }
 
-func closeContainer(to []byte, start int, bracket byte) []byte {
-	if len(to) == start+1 {
+func (s spelling) close(to []byte, start int, bracket byte) []byte {
+	if len(to) == start+1 && s != exactly {
 		return to[:start]
 	}
 	return append(to, bracket)

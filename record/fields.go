@@ -9,8 +9,7 @@ import (
 const fieldSumBytes = 6
 
 // Fields digests an object field by field, with the elements of each list
-// folded together. A reader whose schema lacks some fields can check the rest,
-// and anybody can see which fields an injected value has.
+// folded together. An audit that reads only metadata can see from it which fields an injected value has.
 type Fields struct {
 	// Sum covers this field's scalars and their positions. It is empty if all are blank.
 	Sum    string

@@ -50,7 +50,6 @@ func FuzzDecode(f *testing.F) {
 		}
 		decoded.Check(object, narrow)
 		for _, finding := range decoded.Check(object, nil) {
-			finding.Unseen(narrow)
 			if path := finding.Path.String(); strings.ContainsFunc(path, unicode.IsControl) {
 				t.Fatalf("the path %q is not safe to print", path)
 			}

@@ -1,5 +1,8 @@
 package record
 
+// NoIndex stands for an element that is not there.
+const NoIndex = -1
+
 // Location is a path with positions: the place of a value in one particular object.
 type Location []Position
 
@@ -14,7 +17,6 @@ type Position struct {
 type Locator struct {
 	object  any
 	indexes map[listIndex]map[string]int
-	spans   map[*any]map[string]span
 }
 
 type listIndex struct {
@@ -24,7 +26,7 @@ type listIndex struct {
 
 // NewLocator returns a locator for a JSON tree.
 func NewLocator(object any) *Locator {
-	return &Locator{object: object, indexes: map[listIndex]map[string]int{}, spans: map[*any]map[string]span{}}
+	return &Locator{object: object, indexes: map[listIndex]map[string]int{}}
 }
 
 // Locate follows a path. The value is nil if nothing is there. The location is
@@ -64,18 +66,7 @@ func (l *Locator) find(list []any, step Step) int {
 }
 
 func indexBy(list []any, key string) map[string]int {
-	var texts []string
-	switch key {
-	case ByContent:
-		texts = numberRepeats(identities(list, ""))
-	case ByValue:
-		for _, element := range list {
-			text, _ := ScalarText(element)
-			texts = append(texts, text)
-		}
-	default:
-		texts = identities(list, key)
-	}
+	texts := namesBy(key, list)
 	index := make(map[string]int, len(texts))
 	for i, text := range texts {
 		if _, repeated := index[text]; repeated {

@@ -22,8 +22,8 @@ type Step struct {
 const (
 	// ByValue selects the scalar element that equals Value.
 	ByValue = "="
-	// ByContent selects the element whose [LooseSum] is Value. Equal elements
-	// after the first have ":1", ":2" and so on appended.
+	// ByContent selects the element whose content has the name Value, which is a digest. Elements
+	// with the same name after the first have ":1", ":2" and so on appended.
 	ByContent = "#"
 )
 

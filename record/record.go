@@ -3,8 +3,8 @@
 //
 // The package works on plain JSON trees (map[string]any, []any and scalars)
 // and depends on the standard library alone, so that any Terraform provider
-// can import it. A reader calls [DecodeFor], then [Record.Check], and may hide
-// only what the check finds to match.
+// can import it. A reader calls [DecodeVerified], then [Record.Check], and may hide
+// only what is verified and found to match.
 package record
 
 import "strings"
@@ -15,7 +15,7 @@ import "strings"
 const Annotation = "hooktrail.admission.kubernetes.io/record"
 
 // Version is the format that this package writes.
-const Version = 1
+const Version = 2
 
 // Mark tells the recorder what a write is for. A client puts it in
 // metadata.selfLink, which reaches admission but has no owner and is wiped by
@@ -106,26 +106,31 @@ type Entry struct {
 	// User names the controller.
 	User string `json:"user,omitempty"`
 
+	// Unverified is true if no recorder is known to have made the entry. It then hides nothing.
+	Unverified bool `json:"unverified,omitempty"`
+
 	// Digest is [Sum] of the injected value, or [OrderSum] of a reordered list.
 	Digest string `json:"digest,omitempty"`
-	// Fields describes an injected object or list for readers that see only part of it.
+	// Exact is [ExactSum] of the injected value. Version 1 lacks it.
+	Exact string `json:"exact,omitempty"`
+	// List is set for an element that admission added to a list without keys. It is [ExactSum] of the
+	// whole list, less the elements that controllers added.
+	List string `json:"list,omitempty"`
+	// Fields tells an audit which fields an injected object or list has.
 	Fields Fields `json:"fields,omitzero"`
 	// Seal replaces Digest for a Secret's data. It changes with each new injection
 	// but is not derived from the value, so there is nothing to test a guess against.
 	Seal string `json:"seal,omitempty"`
 
-	// Was and WasFields describe what was there before. Was is empty where that
-	// is secret or was not seen.
-	Was       string `json:"was,omitempty"`
-	WasFields Fields `json:"wasFields,omitzero"`
+	// Was is [WasSum] of what was there before. It is empty where that may be secret, or was not seen.
+	Was string `json:"was,omitempty"`
 	// Mirror digests the registry to which an image was moved, if its name and tag were left alone.
 	Mirror string `json:"mirror,omitempty"`
-	// Place is [PlaceOf] an added element that is the rewrite of a removed one. Readers show the
-	// original where it was sent, so they would not see that somebody has moved the rewrite.
+
+	// Only version 1 has the rest. WasFields describes what was there before, field by field.
+	WasFields Fields `json:"wasFields,omitzero"`
+	// Place names the two neighbours of an element that replaced another, as PREVIOUS..NEXT.
 	Place string `json:"place,omitempty"`
-	// Outright is true for a removed element if nothing else in its list changed with it, so that no
-	// added element is its rewrite. It is set only in others' writes, whose entries lack WasFields.
-	Outright bool `json:"outright,omitempty"`
 }
 
 // ID tells the entries of one record apart, and is stable while a value changes.

@@ -3,8 +3,6 @@ package record_test
 import (
 	"encoding/json"
 	"errors"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +27,7 @@ func TestDecodeRefusesWhatItCannotTrust(t *testing.T) {
 		t.Fatal(err)
 	}
 	for text, want := range map[string]error{
-		`{"version":2,"entries":"another shape"}`: record.ErrUnknownVersion,
+		`{"version":3,"entries":"another shape"}`: record.ErrUnknownVersion,
 		``:                                   record.ErrDamaged,
 		`null`:                               record.ErrDamaged,
 		`{"version":1}`:                      record.ErrDamaged,
@@ -74,21 +72,21 @@ func TestIsAbout(t *testing.T) {
 
 func TestWhatDigestsTellApart(t *testing.T) {
 	for _, test := range []struct {
-		a, b         string
-		exact, loose bool
+		a, b            string
+		byText, exactly bool
 	}{
-		{`{"a":1,"b":null,"c":{},"d":[]}`, `{"a":"1"}`, true, true},
-		{`{"a":1,"b":false,"c":""}`, `{"a":1}`, false, true},
-		{`{"verbs":["a","b"]}`, `{"verbs":["b","a"]}`, false, true},
-		{`{"m":[{"name":"kube-api-access-1"},{"name":"x"}]}`, `{"m":[{"name":"x"}]}`, false, true},
-		{`{"args":["a","b"]}`, `{"args":["b","a"]}`, false, false},
-		{`{"runAsUser":0}`, `{}`, false, false},
+		{`{"a":1,"b":null}`, `{"a":1.0}`, true, true},
+		{`{"a":1}`, `{"a":"1"}`, true, false},
+		{`{"a":1,"podSelector":{}}`, `{"a":1}`, true, false},
+		{`{"a":1,"from":[]}`, `{"a":1}`, true, false},
+		{`{"a":1,"b":false}`, `{"a":1}`, false, false},
+		{`{"verbs":["a","b"]}`, `{"verbs":["b","a"]}`, false, false},
 		{`["ab","c"]`, `["a","bc"]`, false, false},
-		{`[{"a":1},{"b":1}]`, `[{"a":1,"b":1},{}]`, false, false},
+		{`[{"a":1}]`, `[{"a":1},{}]`, false, false},
 	} {
 		a, b := tree(t, test.a), tree(t, test.b)
-		if exact, loose := record.Sum(a) == record.Sum(b), record.LooseSum(a) == record.LooseSum(b); exact != test.exact || loose != test.loose {
-			t.Errorf("%s and %s: equal exactly %t, loosely %t", test.a, test.b, exact, loose)
+		if byText, exactly := record.Sum(a) == record.Sum(b), record.ExactSum(a) == record.ExactSum(b); byText != test.byText || exactly != test.exactly {
+			t.Errorf("%s and %s: equal by text %t, exactly %t", test.a, test.b, byText, exactly)
 		}
 	}
 	long := strings.Repeat("x", 300)
@@ -129,44 +127,17 @@ func TestPatterns(t *testing.T) {
 	}
 }
 
-func TestAlign(t *testing.T) {
-	for _, test := range []struct {
-		before, after string
-		want          []int
-	}{
-		{`[{"name":"a","v":1},{"name":"b"}]`, `[{"name":"c"},{"name":"b"},{"name":"a","v":2}]`, []int{-1, 1, 0}},
-		{`["-v","x"]`, `["-v","x","-v","y"]`, []int{0, 1, -1, -1}},
-		{`[{"r":["pods"],"v":["get"]}]`, `[{"r":["events"],"v":["create"]},{"r":["pods"],"v":["get","watch"]}]`, []int{-1, 0}},
-		{`[{"key":"a","op":"In"}]`, `[{"key":"b","op":"In"},{"key":"b","op":"Out"}]`, []int{-1, -1}},
-	} {
-		before, _ := tree(t, test.before).([]any)
-		after, _ := tree(t, test.after).([]any)
-		if got := record.Align(before, after); !slices.Equal(got, test.want) {
-			t.Errorf("%s to %s: got %v, want %v", test.before, test.after, got, test.want)
-		}
-	}
-}
-
-func TestANarrowViewChecksWhatItSees(t *testing.T) {
-	injected := tree(t, `{"name":"proxy","image":"p","tty":false,"resizePolicy":[{"resourceName":"cpu"}]}`)
+func TestAnElementOfAListWithoutKeysHoldsOnlyInThatList(t *testing.T) {
+	stored, _ := tree(t, `["-e","a","-e","i"]`).([]any)
 	entry := record.Entry{
-		Path: record.Path{{Field: "containers"}, {Key: "name", Value: "proxy"}}, Op: record.Added,
-		Digest: record.Sum(injected), Fields: record.FieldsOf(injected),
+		Path: record.Path{{Field: "args"}, record.Steps("args", stored)[3]}, Op: record.Added, By: record.Webhook,
+		Digest: record.Sum("i"), Exact: record.ExactSum("i"), List: record.ExactSum(stored),
 	}
-	view := func(names []string) bool { return !slices.Contains(names, "resizePolicy") }
-	for container, want := range map[string]record.State{
-		`{"name":"proxy","image":"p"}`:            record.Matches,
-		`{"name":"proxy","image":"other"}`:        record.Differs,
-		`{"name":"proxy"}`:                        record.Differs,
-		`{"name":"proxy","image":"p","tty":true}`: record.Differs,
-		`{"name":"other","image":"p"}`:            record.Differs,
+	for list, want := range map[string]record.State{
+		`["-e","a","-e","i"]`: record.Matches, `["-e","i","-e","a"]`: record.ListChanged, `["-e","a","-e","i",{}]`: record.ListChanged, `["-e","a"]`: record.Differs,
 	} {
-		object := map[string]any{"containers": []any{tree(t, container)}}
-		if got := (record.Record{Entries: []record.Entry{entry}}).Check(object, view)[0].State; got != want {
-			t.Errorf("%s: got %s, want %s", container, got, want)
+		if got := (record.Record{Entries: []record.Entry{entry}}).Check(map[string]any{"args": tree(t, list)}, nil)[0].State; got != want {
+			t.Errorf("%s: got %s, want %s", list, got, want)
 		}
-	}
-	if got, want := entry.Unseen(view), []string{"containers[name=proxy].resizePolicy.resourceName"}; !reflect.DeepEqual(got, want) {
-		t.Errorf("unseen: got %v, want %v", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package recorder_test
 
 import (
+	"crypto/ed25519"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -20,7 +21,10 @@ type failer interface {
 	Fatalf(format string, args ...any)
 }
 
-var key = []byte("the replicas' key")
+var (
+	key                      = []byte("the replicas' key")
+	publicKey, signingKey, _ = ed25519.GenerateKey(nil)
+)
 
 // Writers, as far as a request tells them apart.
 var (
@@ -40,6 +44,7 @@ func write(t failer, policy recorder.Policy, w recorder.Write, old, submitted, a
 	if w.Key == nil {
 		w.Key = key
 	}
+	w.SigningKey, w.TrustedKeys = signingKey, []ed25519.PublicKey{publicKey}
 	if w.Old, w.Admitted = old, admitted; submitted != nil {
 		w.Snapshot = recorder.Snapshot(submitted, w.Key)
 	}
@@ -106,22 +111,19 @@ func patched(t failer, object map[string]any, patches ...string) map[string]any 
 
 func recordOf(t failer, object map[string]any) record.Record {
 	t.Helper()
-	if record.Text(object) == "" {
-		return record.Record{}
-	}
-	r, err := record.Decode(record.Text(object))
+	r, err := record.DecodeVerified(record.SubjectOf(object), record.Text(object), []ed25519.PublicKey{publicKey})
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
 	return r
 }
 
-// summary lists an object's entries that are not stale, one "op path by/how" each.
+// summary lists an object's entries that match and are verified, one "op path by/how" each.
 func summary(t failer, object map[string]any) string {
 	t.Helper()
 	var lines []string
 	for _, f := range recordOf(t, object).Check(object, nil) {
-		if f.State != record.Differs {
+		if f.State != record.Differs && !f.Unverified {
 			lines = append(lines, f.ID()+" "+string(f.By)+"/"+string(f.Evidence))
 		}
 	}

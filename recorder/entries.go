@@ -4,56 +4,58 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
+
+// mostFields bounds the description of a rewritten list. One such as a definition's versions would fill the whole record.
+const mostFields = 200
 
 // collector turns a tree of drafts into entries that describe the admitted object.
 type collector struct {
 	subject record.Subject
 	// seal returns the seal for a new injection into a Secret.
-	seal func(record.Entry) string
-	// byTerraform is true if the writer says where the elements of lists belong.
-	byTerraform bool
-	entries     []record.Entry
-	injected    []record.Entry
+	seal     func(record.Entry) string
+	entries  []record.Entry
+	injected []record.Entry
 }
 
-func (c *collector) collect(n *node, value any, path record.Path) {
+func (c *collector) collect(n *node, value any, at place) {
 	if n == nil {
 		return
 	}
-	if n.entry != nil {
-		c.add(*n.entry, path, value)
-		return
+	list, _ := value.([]any)
+	if n.entry != nil && len(n.elements) > 0 {
+		c.add(*n.entry, at.path, n.withoutControllers(list))
+	} else if n.entry != nil {
+		c.add(*n.entry, at.path, value)
 	}
 	object, _ := value.(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(n.fields)) {
-		c.collect(n.fields[name], object[name], append(path, record.Step{Field: name}))
+		c.collect(n.fields[name], object[name], at.field(name))
 	}
 	if len(n.elements) > 0 || len(n.removed) > 0 || n.order != nil {
-		list, _ := value.([]any)
-		c.collectList(n.listNode, list, path)
+		c.collectList(n, list, at)
 	}
 }
 
-func (c *collector) collectList(n listNode, list []any, path record.Path) {
-	steps := jsondiff.Steps(path.Last().Field, list)
-	for i, element := range list {
-		// Anybody else's write keeps the place, so that readers see a move.
-		if child := n.elements[i]; child.isRewrite() && (c.byTerraform || child.entry.isNew) {
-			child.entry.Place = record.PlaceOf(list, i, func(other int) bool { return !n.elements[other].isAdded() || n.elements[other].isRewrite() })
-		}
-		c.collect(n.elements[i], element, append(path, steps[i]))
+func (c *collector) collectList(n *node, list []any, at place) {
+	var listSum string
+	if at.schema.IsAtomic(list) {
+		listSum = record.ExactSum(n.withoutControllers(list))
 	}
-	c.collectRemovals(n.removed, list, path)
+	element := at.schema.Element()
+	for i, step := range record.Steps(at.path.Last().Field, list) {
+		if child := n.elements[i]; child.isAdded() && child.entry.isBound && child.entry.By == record.Webhook {
+			child.entry.List = listSum
+		}
+		c.collect(n.elements[i], list[i], place{append(at.path, step), element})
+	}
+	c.collectRemovals(n.removed, list, at.path)
 	if n.order != nil {
 		order := *n.order
 		if order.Digest = record.OrderSum(n.notInjected(list)); order.Digest != order.Was {
-			c.add(order, path, nil)
+			c.add(order, at.path, nil)
 		}
 	}
 }
@@ -62,28 +64,20 @@ func (c *collector) collectList(n listNode, list []any, path record.Path) {
 // one keeps its path, and ends once that selects something: the element is back, and the
 // entry would hide its next deletion.
 func (c *collector) collectRemovals(removed []*draft, list []any, path record.Path) {
-	locator := record.NewLocator(list)
-	taken, repeats := map[record.Step]bool{}, map[string]int{}
+	locator, taken := record.NewLocator(list), map[record.Step]bool{}
 	isFree := func(step record.Step) bool {
 		location, _ := locator.Locate(record.Path{step})
 		return len(location) == 0 && !taken[step]
 	}
+	concealed := 0
 	for _, gone := range removed {
-		step, byContent := gone.step, record.Step{Key: record.ByContent, Value: gone.Was}
-		if step.Key == record.ByContent {
-			byContent.Value, _, _ = strings.Cut(step.Value, ":")
+		step := gone.step
+		if !gone.isNew && !isFree(step) {
+			continue
 		}
-		switch {
-		case !gone.isNew:
-			// A key selects nothing in a list that has it twice.
-			if !isFree(step) || step.Key != record.ByContent && !isFree(byContent) {
-				continue
-			}
-		case step.Key == record.ByContent || !isFree(step):
-			// If [-v, -v] became [-v], the digest of -v selects the one that is left, so the path is that digest with ":1".
-			for step = byContent; !isFree(step); step.Value = byContent.Value + ":" + strconv.Itoa(repeats[byContent.Value]) {
-				repeats[byContent.Value]++
-			}
+		for isSecret := gone.isNew && gone.Was == "" && step.Key == record.ByContent; isSecret || !isFree(step); isSecret = false {
+			concealed++
+			step = record.ConcealedStep(concealed)
 		}
 		taken[step] = true
 		c.add(*gone, append(path, step), nil)
@@ -103,18 +97,21 @@ func (n listNode) notInjected(list []any) []any {
 
 func (c *collector) add(d draft, path record.Path, value any) {
 	e := d.Entry
-	e.Path = slices.Clone(path)
+	e.Path, e.Place, e.WasFields = slices.Clone(path), "", record.Fields{}
 	switch {
 	case e.Op == record.Reordered:
 	case e.Op == record.Removed:
-		e.Digest, e.Fields, e.Seal = "", record.Fields{}, ""
+		e.Digest, e.Exact, e.Fields, e.Seal = "", "", record.Fields{}, ""
 	case !record.IsSecretData(c.subject, path):
-		e.Digest, e.Fields = record.Sum(value), record.FieldsOf(value)
+		e.Digest, e.Exact, e.Fields = record.Sum(value), record.ExactSum(value), record.FieldsOf(value)
+		if e.Op == record.Changed && len(e.Fields.Missing(record.Fields{}, nil)) > mostFields {
+			e.Fields = record.Fields{}
+		}
 	case d.isNew:
 		e.Seal = c.seal(e)
 	}
 	if c.subject.IsSecret() && e.Op != record.Reordered && !path.Last().IsElement() {
-		e.Was, e.WasFields, e.Mirror = "", record.Fields{}, ""
+		e.Was, e.Mirror = "", ""
 	}
 	c.entries = append(c.entries, e)
 	if d.isNew {

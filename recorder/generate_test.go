@@ -17,7 +17,7 @@ func TestMain(m *testing.M) { assert.SeededMain(m, 1000) }
 // Few names and values make repeats and near misses likely.
 var (
 	names   = rapid.SampledFrom([]string{"a", "b", "c", "args", "x.y/z"})
-	scalars = rapid.SampledFrom([]any{"one", "two", "three", "", int64(0), int64(7), 1.5, true, false})
+	scalars = rapid.SampledFrom([]any{"one", "two", "-e", "-e", "", int64(0), int64(7), 1.5, true, false})
 )
 
 func anyValue(t *rapid.T, depth int) any {
@@ -42,7 +42,7 @@ func anyValue(t *rapid.T, depth int) any {
 
 func anyObject(t *rapid.T, depth int) map[string]any {
 	object := map[string]any{}
-	for range rapid.IntRange(1, 3).Draw(t, "fields") {
+	for range rapid.IntRange(0, 3).Draw(t, "fields") {
 		object[names.Draw(t, "name")] = anyValue(t, depth)
 	}
 	return object

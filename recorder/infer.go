@@ -3,7 +3,9 @@ package recorder
 import (
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -33,35 +35,35 @@ var openMaps = []string{"labels", "annotations", "limits", "requests", "nodeSele
 //	old         {labels: {app: web, team: a}}
 //	submitted   {labels: {app: api, team: a, zone: b}}
 //	result      {labels: {app: api, team: a}}
-func (in inference) withoutUnowned(old, submitted map[string]any, owned ownership.Claim) map[string]any {
-	return in.object("", old, submitted, owned, 0)
+func (in inference) withoutUnowned(s schema.Schema, old, submitted map[string]any, owned ownership.Claim) map[string]any {
+	return in.object(s, "", old, submitted, owned, 0)
 }
 
-func (in inference) value(field string, old, submitted any, owned ownership.Claim, depth int) any {
+func (in inference) value(s schema.Schema, field string, old, submitted any, owned ownership.Claim, depth int) any {
 	if owned.Whole() || depth >= maxDepth {
 		return submitted
 	}
 	switch v := submitted.(type) {
 	case map[string]any:
 		was, _ := old.(map[string]any)
-		if sent := in.object(field, was, v, owned, depth); len(sent) > 0 || len(v) == 0 || owned.Any() || old != nil {
+		if sent := in.object(s, field, was, v, owned, depth); len(sent) > 0 || len(v) == 0 || owned.Any() || old != nil {
 			return sent
 		}
 		return nil
 	case []any:
 		was, _ := old.([]any)
-		return in.list(field, was, v, owned, depth)
+		return in.list(s, field, was, v, owned, depth)
 	}
 	return submitted
 }
 
-func (in inference) object(field string, old, submitted map[string]any, owned ownership.Claim, depth int) map[string]any {
+func (in inference) object(s schema.Schema, field string, old, submitted map[string]any, owned ownership.Claim, depth int) map[string]any {
 	scalarsCount := !in.applied || slices.Contains(openMaps, field)
 	sent := make(map[string]any, len(submitted))
 	for name, value := range submitted {
 		child := in.field(owned, name, value)
 		if _, isScalar := record.ScalarText(value); !isScalar {
-			value = in.value(name, old[name], value, child, depth+1)
+			value = in.value(s.Member(name), name, old[name], value, child, depth+1)
 		} else if scalarsCount && !child.Any() {
 			value = old[name]
 		}
@@ -80,10 +82,10 @@ func (in inference) field(owned ownership.Claim, name string, value any) ownersh
 	return owned.Field(name)
 }
 
-func (in inference) list(field string, old, submitted []any, owned ownership.Claim, depth int) []any {
-	elements := owned.Elements(submitted)
+func (in inference) list(s schema.Schema, field string, old, submitted []any, owned ownership.Claim, depth int) []any {
+	elements, element := owned.Elements(submitted), s.Element()
 	sent := make([]any, 0, len(submitted))
-	for i, origin := range record.Align(old, submitted) {
+	for i, origin := range jsondiff.Align(s, old, submitted) {
 		var was any
 		if origin != record.NoIndex {
 			was = old[origin]
@@ -91,7 +93,7 @@ func (in inference) list(field string, old, submitted []any, owned ownership.Cla
 		_, isObject := submitted[i].(map[string]any)
 		switch {
 		case elements[i].Any():
-			sent = append(sent, in.value("", was, submitted[i], elements[i], depth+1))
+			sent = append(sent, in.value(element, "", was, submitted[i], elements[i], depth+1))
 		case in.applied && (!isObject && field != "finalizers" || in.autoscaler && (field == "metrics" || field == "policies")):
 			sent = append(sent, submitted[i])
 		case was != nil:

@@ -93,7 +93,7 @@ func (o *otherWriter) setByOthers(path record.Path) bool {
 // ownersOf names the owners of the value at a path. An absent value has none.
 func ownersOf(managers []ownership.Manager, object map[string]any, locator *record.Locator, path record.Path) []string {
 	if location, value := locator.Locate(path); value != nil {
-		return ownership.Owners(managers, object, location)
+		return ownership.ManagersAt(managers, object, location)
 	}
 	return nil
 }

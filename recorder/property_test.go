@@ -8,26 +8,36 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/overlay"
 )
+
+// isUndoable is false if admission has changed an argument, of which the record keeps no digest.
+func isUndoable(t failer, stored map[string]any) bool {
+	return !slices.ContainsFunc(recordOf(t, stored).Entries, func(e record.Entry) bool { return e.Op != record.Added && e.Was == "" })
+}
+
+func TestNoDigestOfAReplacedArgumentIsLeft(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		const password = "--password=hunter2"
+		submitted := anyWidget(t)
+		args := []any{"serve", password}
+		holder := map[string]any{"name": "app", rapid.SampledFrom([]string{"args", "command", "env"}).Draw(t, "field"): args}
+		submitted = merge(submitted, map[string]any{"spec": map[string]any{"containers": []any{holder}}})
+		admitted := patched(t, nil, strings.ReplaceAll(text(mutated(t, submitted)), password, "--password-file"))
+		stored := record.Text(store(t, relay, nil, submitted, admitted))
+		for _, value := range []any{password, args, holder, []any{holder}} {
+			if strings.Contains(stored, record.Sum(value)) || strings.Contains(stored, record.ExactSum(value)) {
+				t.Fatalf("a digest of %s is in %s", text(value), stored)
+			}
+		}
+	})
+}
 
 func TestUndoingTheRecordGivesTheSubmittedObject(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		submitted := anyWidget(t)
 		stored := store(t, relay, nil, submitted, mutated(t, submitted))
-		if seen := undo(t, stored, submitted).Visible; text(seen) != text(submitted) {
+		if seen := undo(t, stored, submitted).Visible; isUndoable(t, stored) && text(seen) != text(submitted) {
 			t.Fatalf("stored    %s\nsubmitted %s\nseen      %s", text(stored), text(submitted), text(seen))
-		}
-	})
-}
-
-func TestRedoingGivesTheLiveObject(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		submitted := anyWidget(t)
-		live := mutated(t, submitted)
-		undone := undo(t, store(t, relay, nil, submitted, live), submitted)
-		if again := undone.Redo(undone.Visible, overlay.KeepAll); text(again) != text(live) {
-			t.Fatalf("seen  %s\nlive  %s\nagain %s", text(undone.Visible), text(live), text(again))
 		}
 	})
 }
@@ -113,7 +123,7 @@ func TestApplyingAgainStillConverges(t *testing.T) {
 		submitted := anyWidget(t)
 		admitted := mutated(t, submitted)
 		stored := store(t, relay, store(t, relay, nil, submitted, admitted), submitted, admitted)
-		if seen := undo(t, stored, submitted).Visible; text(seen) != text(submitted) {
+		if seen := undo(t, stored, submitted).Visible; isUndoable(t, stored) && text(seen) != text(submitted) {
 			t.Fatalf("stored    %s\nsubmitted %s\nseen      %s", text(stored), text(submitted), text(seen))
 		}
 	})

@@ -11,8 +11,8 @@
 package recorder
 
 import (
+	"crypto/ed25519"
 	"errors"
-	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
@@ -60,6 +60,20 @@ type Write struct {
 	SubmittedRecord *string
 	// Key is the one that was given to [Snapshot].
 	Key []byte
+	// SigningKey signs the record. Without one, the record hides nothing by itself.
+	SigningKey ed25519.PrivateKey
+	// TrustedKeys verify the stored record. The entries of any other are carried over, marked as unverified.
+	TrustedKeys []ed25519.PublicKey
+}
+
+// stored returns the record of the old object.
+func (w Write) stored() (record.Record, error) {
+	r, err := record.DecodeVerified(record.SubjectOf(w.Admitted), record.Text(w.Old), w.TrustedKeys)
+	for i := range r.Entries {
+		// A recorder that signs nothing vouches for nothing, and a mark would only change the record for no reason.
+		r.Entries[i].Unverified = r.Entries[i].Unverified && w.SigningKey != nil
+	}
+	return r, err
 }
 
 func (w Write) isRelays() bool { return w.Mark == record.MarkRelay || w.Mark == record.MarkUnrecorded }
@@ -106,7 +120,7 @@ func (r *Recorder) Record(w Write) (Result, error) {
 		return Result{}, ErrNoMetadata
 	}
 	result := Result{ClaimIn: record.NoIndex}
-	stored, err := record.DecodeFor(subject, record.Text(w.Old))
+	stored, err := w.stored()
 	if errors.Is(err, record.ErrUnknownVersion) {
 		// During a rollback or a rolling upgrade, a later release's record is left as it is.
 		result.Annotation, result.Damaged = keepIfRoom(record.Text(w.Old), w), err
@@ -139,7 +153,7 @@ func (r *Recorder) Record(w Write) (Result, error) {
 		}
 	case record.MarkAdopt:
 		if result.Refused = !r.policy.Adopters.include(w.User, w.Groups); !result.Refused {
-			stored.Entries = slices.Concat(stored.Entries, adopted(w, next.Object))
+			stored.Entries = withAdopted(stored.Entries, w, next.Object)
 		}
 	}
 	staged := r.runStages(w, who, next.Object, stored.Entries, old, admitted)
@@ -169,7 +183,7 @@ func (r *Recorder) Record(w Write) (Result, error) {
 			next.Omitted = stored.Omitted
 		}
 		result.ClaimIn = who.recordKeyOwner(w)
-		if result.Annotation, result.Omitted, err = encodeWithin(next, room(w)); err != nil {
+		if result.Annotation, result.Omitted, err = w.signedWithin(next, room(w)); err != nil {
 			return result, err
 		}
 	}

@@ -172,7 +172,7 @@ func TestACopiedRecordIsLeftAlone(t *testing.T) {
 }
 
 func TestStoredRecordsThatCannotBeRead(t *testing.T) {
-	const later = `{"version":2,"entries":{}}`
+	const later = `{"version":3,"entries":{}}`
 	for stored, test := range map[string]struct {
 		kept string
 		err  error
@@ -264,4 +264,23 @@ func TestBadInputIsAnError(t *testing.T) {
 	if _, err := r.Record(recorder.Write{Admitted: map[string]any{"kind": "X"}}); !errors.Is(err, recorder.ErrNoMetadata) {
 		t.Errorf("no metadata: got %v", err)
 	}
+}
+
+func TestTheRecorderDoesNotVouchForARecordThatItDidNotSign(t *testing.T) {
+	signed := created(t)
+	unsigned, err := record.Encode(recordOf(t, signed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	old := annotated(signed, unsigned)
+	labelled := patched(t, old, "{metadata: {labels: {new: x}}}")
+	carried := store(t, controller, old, labelled, labelled)
+	if want(t, carried, "added metadata.labels.new controller/observed"); len(recordOf(t, carried).Entries) != 2 {
+		t.Errorf("the audit loses the unverified entry: %s", record.Text(carried))
+	}
+
+	policy := recorder.DefaultPolicy()
+	policy.Adopters.Users = []string{"admin"}
+	adopted, _ := write(t, policy, recorder.Write{User: "admin", FieldManager: "hooktrail", Mark: record.MarkAdopt}, old, old, old)
+	want(t, adopted, "added metadata.labels.injected webhook/inferred")
 }

@@ -130,7 +130,7 @@ func TestTheRelayDropsEntriesByLeavingThemOut(t *testing.T) {
 		"no entry":         {record.Text(old), []string{labelEntry, sidecarEntry}},
 		"no record":        {"", []string{labelEntry, sidecarEntry}},
 		"junk":             {"{", []string{labelEntry, sidecarEntry}},
-		"a later version":  {`{"version":2,"entries":[]}`, []string{labelEntry, sidecarEntry}},
+		"a later version":  {`{"version":3,"entries":[]}`, []string{labelEntry, sidecarEntry}},
 		"another object's": {record.Text(store(t, relay, nil, other, patched(t, other, withSidecar))), []string{labelEntry, sidecarEntry}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -49,6 +49,14 @@ func keepIfRoom(text string, w Write) string {
 	return text
 }
 
+// signedWithin is [encodeWithin] with room for the signature.
+func (w Write) signedWithin(r record.Record, limit int) (text string, omitted int, err error) {
+	if text, omitted, err = encodeWithin(r, limit-record.SignatureSize); text != "" && w.SigningKey != nil {
+		text = record.Sign(text, w.SigningKey)
+	}
+	return text, omitted, err
+}
+
 // encodeWithin returns as much of the record as fits, and how many entries do
 // not. It returns no text for a record that says nothing or cannot fit at all.
 func encodeWithin(r record.Record, limit int) (text string, omitted int, err error) {

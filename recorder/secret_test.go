@@ -38,7 +38,7 @@ func TestNothingOfASecretCanBeGuessed(t *testing.T) {
 }
 
 func TestEditsOfASecretDropItsEntries(t *testing.T) {
-	_, old := secret(t)
+	submitted, old := secret(t)
 	byHand := patched(t, old, "{data: {ca: other, password: other, user: other}}")
 	rewritten := patched(t, byHand, "{data: {password: resolved-other, user: resolved-other}}")
 	t.Run("rewritten at once", func(t *testing.T) { want(t, store(t, person, old, byHand, rewritten), secretEntries[2:]...) })
@@ -46,7 +46,10 @@ func TestEditsOfASecretDropItsEntries(t *testing.T) {
 	t.Run("unseen, and rewritten later", func(t *testing.T) {
 		const owned = `{metadata: {managedFields: [{manager: script, time: "2", fieldsV1: {f:data: {f:ca: {}, f:password: {}, f:user: {}}}}]}}`
 		unseen := patched(t, byHand, owned)
-		want(t, store(t, controller, unseen, unseen, patched(t, rewritten, owned)), secretEntries[2:]...)
+		stored := store(t, controller, unseen, unseen, patched(t, rewritten, owned))
+		if seen := undo(t, stored, submitted).Visible; text(seen["data"]) != text(rewritten["data"]) {
+			t.Errorf("Terraform sees %s", text(seen["data"]))
+		}
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -39,44 +40,36 @@ func (r *Recorder) runStages(w Write, who writer, subject record.Subject, stored
 		stored = slices.DeleteFunc(slices.Clone(stored), outside)
 	}
 
+	top := place{make(record.Path, 0, maxDepth+1), schema.Of(w.Admitted, w.Old)}
 	sent := submitted
 	if who.inManagedFields {
-		sent = newInference(subject, who.applies).withoutUnowned(old, submitted, ownership.ClaimOf(who.all...))
+		sent = newInference(subject, who.applies).withoutUnowned(top.schema, old, submitted, ownership.ClaimOf(who.all...))
 	}
-	path := make(record.Path, 0, maxDepth+1)
 	root, outdated := treeOf(stored, w.Old, func(e record.Entry) bool {
 		return ownership.Overtaken(e, who.before, func(manager string) bool { return r.isTerraform(who, manager) })
 	})
-	track := func(by author, before, after map[string]any) (next *node, removedDrift bool) {
-		s := stage{author: by, inTerraformsWrite: who.isTerraform}
-		return s.track(before, after, root, path), s.removedDrift
+	track := func(by author, before, after map[string]any) *node {
+		return (&stage{author: by}).track(before, after, root, top)
 	}
 	var edited []record.Entry
 	switch {
 	case !who.isTerraform:
 		s := stage{author: r.otherWriter(w, who, subject, old, sent)}
-		root = s.track(old, sent, root, path)
+		root = s.track(old, sent, root, top)
 		edited = slices.SortedFunc(slices.Values(s.edited), func(a, b record.Entry) int { return cmp.Compare(a.ID(), b.ID()) })
 	case len(stored) > 0:
-		root, _ = track(terraform{lossy: who.manager == ownership.TypedManager && !who.applies && !w.isRelays(), old: old, root: root}, old, sent)
+		root = track(terraform{lossy: who.manager == ownership.TypedManager && !who.applies && !w.isRelays(), old: old, root: root}, old, sent)
 	}
 	if who.inManagedFields {
-		root, _ = track(admission{evidence: record.Inferred}, sent, submitted)
+		root = track(admission{evidence: record.Inferred}, sent, submitted)
 	}
-	webhooks := admission{evidence: record.Observed, additionsOnly: subject.IsSecret() && !who.isTerraform}
-	next, removedDrift := track(webhooks, submitted, admitted)
-	if removedDrift {
-		// The webhooks may have put the drift back in another form: to rewrite a person's
-		// argument is to remove one element and add another. So nothing of theirs is recorded.
-		next, _ = track(unrecorded{}, submitted, admitted)
-	}
-	root = next
+	root = track(admission{evidence: record.Observed}, submitted, admitted)
 	if !otherVersion {
 		root = r.recordScaling(root, who, subject, object)
 	}
 
-	c := collector{subject: subject, byTerraform: who.isTerraform, seal: func(e record.Entry) string { return sealFor(e, stored, w, subject) }}
-	c.collect(root, object, path)
+	c := collector{subject: subject, seal: func(e record.Entry) string { return sealFor(e, stored, w, subject) }}
+	c.collect(root, object, top)
 	entries := slices.Concat(c.entries, untouched)
 	slices.SortStableFunc(entries, byPriority)
 	return staged{entries: entries, injected: c.injected, outdated: outdated, edited: edited}

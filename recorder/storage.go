@@ -67,40 +67,16 @@ func onlyPrunes(stored, next []record.Entry, object map[string]any) bool {
 	for _, e := range next {
 		kept[e.ID()] = e
 	}
-	r := record.Record{Entries: stored}
-	exact, typed := r.Check(object, nil), r.Check(object, func([]string) bool { return true })
+	findings := record.Record{Entries: stored}.Check(object, nil)
 	for i, was := range stored {
 		is, stays := kept[was.ID()]
 		delete(kept, was.ID())
-		if stays && (is.Digest != was.Digest || is.Seal != was.Seal || is.Was != was.Was || is.By != was.By) ||
-			!stays && (exact[i].State != record.Differs || typed[i].State != record.Differs || !differsInEverySchema(exact[i], object)) {
+		if stays && (is.Digest != was.Digest || is.Exact != was.Exact && was.Exact != "" || is.Seal != was.Seal || is.Was != was.Was || is.By != was.By) ||
+			!stays && findings[i].State != record.Differs {
 			return false
 		}
 	}
 	return len(kept) == 0
-}
-
-// commonFields are in the schema of every typed resource that has the block around them.
-var commonFields = []string{"name", "image", "command", "args", "key", "operator", "value", "effect", "mountPath"}
-
-// differsInEverySchema reports whether an edit of an injected block shows to a reader with a narrower schema too.
-// The first release's relay is one: it would go on hiding a sidecar of which only restartPolicy was edited.
-func differsInEverySchema(f record.Finding, object map[string]any) bool {
-	if f.Op != record.Added && f.Op != record.Changed {
-		return true
-	}
-	successors := []any{jsondiff.At(object, f.Path)}
-	if reached := len(f.Location); reached < len(f.Path) && f.Path[reached].Key == record.ByContent {
-		// Such a reader looks for the value in each element.
-		list, _ := jsondiff.At(object, f.Path[:reached]).([]any)
-		for _, element := range list {
-			successors = append(successors, jsondiff.At(element, f.Path[reached+1:]))
-		}
-	}
-	return f.Fields.IsZero() || !slices.ContainsFunc(successors, func(value any) bool {
-		fields := record.FieldsOf(value)
-		return value != nil && !slices.ContainsFunc(commonFields, func(name string) bool { return fields.Nested[name].Sum != f.Fields.Nested[name].Sum })
-	})
 }
 
 // losesSeal reports whether an entry for a Secret's data is gone. Readers cannot check

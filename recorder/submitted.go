@@ -61,20 +61,29 @@ func listOf(e record.Entry) string {
 	return e.Path[:len(e.Path)-1].String()
 }
 
-// adopted returns the submitted record's entries as inferred ones. They are
-// checked against the object like stored ones.
-func adopted(w Write, subject record.Subject) []record.Entry {
-	stored, _ := record.DecodeFor(record.SubjectOf(w.Admitted), record.Text(w.Old))
-	var entries []record.Entry
+// withAdopted adds the submitted record's entries as inferred ones, unless they are marked as unverified. One
+// takes the place of a stored entry only if that is unverified. They are checked against the object like stored ones.
+func withAdopted(stored []record.Entry, w Write, subject record.Subject) []record.Entry {
+	entries, index := slices.Clone(stored), map[string]int{}
+	for i, e := range entries {
+		index[e.ID()] = i
+	}
 	for _, e := range w.submitted().Entries {
-		if slices.ContainsFunc(stored.Entries, func(old record.Entry) bool { return old.ID() == e.ID() }) {
+		i, isStored := index[e.ID()]
+		if e.Unverified || isStored && !entries[i].Unverified {
 			continue
 		}
-		e.Evidence = record.Inferred
-		if record.IsSecretData(subject, e.Path) && e.Op != record.Removed {
-			e.Digest, e.Seal = "", newSeal(w, subject)
+		if e.Evidence = record.Inferred; record.MayBeSecret(e.Path, nil) && e.Op != record.Reordered {
+			e.Was = ""
 		}
-		entries = append(entries, e)
+		if record.IsSecretData(subject, e.Path) && e.Op != record.Removed {
+			e.Digest, e.Exact, e.Fields, e.Seal = "", "", record.Fields{}, newSeal(w, subject)
+		}
+		if isStored {
+			entries[i] = e
+		} else {
+			entries = append(entries, e)
+		}
 	}
 	return entries
 }

@@ -30,10 +30,18 @@ func (r *Recorder) tamperedAfter(w Write, who writer, stored record.Record, stag
 	for _, e := range staged.entries {
 		holding[e.ID()] = e
 	}
+	// An element without a key has another name in each version, so any new one in its list stands for it.
+	isRenewed := map[string]bool{}
+	for _, e := range staged.injected {
+		isRenewed[listOf(e)] = e.List != ""
+	}
 	return slices.DeleteFunc(tampered, func(t record.Tampering) bool {
 		// An addition that was made again is wholly its injector's. A new rewrite may be one of the person's value.
 		now, holds := holding[t.ID()]
 		isRepaired := holds && (t.Op == record.Added || now.Digest == t.Digest && now.Was == t.Was)
+		if t.List != "" {
+			isRepaired = holds && now.Exact == t.Exact || isRenewed[listOf(t.Entry)]
+		}
 		isRepeat := listed[t.ID()]
 		listed[t.ID()] = true
 		return isRepaired || isRepeat

@@ -64,8 +64,9 @@ func isRoundTrip(field string, before, after any) bool {
 		return isObject || before == nil
 	case []any:
 		was, _ := before.([]any)
-		asField := func(list []any) string { return record.LooseSum(map[string]any{field: list}) }
-		return asField(was) == asField(is) || slices.EqualFunc(was, is, func(a, b any) bool { return isRoundTrip(field, a, b) })
+		// The provider keeps many lists of scalars as sets, whose order the digests of fields leave out too.
+		asField := func(list []any) string { return record.FieldsOf(map[string]any{field: list}).Nested[field].Sum }
+		return asField(was) != "" && asField(was) == asField(is) || slices.EqualFunc(was, is, func(a, b any) bool { return isRoundTrip(field, a, b) })
 	}
 	return jsondiff.Equal(before, after) || before == nil && isPadding(field, after)
 }

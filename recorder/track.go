@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -30,11 +31,20 @@ type author interface {
 // stage moves a tree of entries from one version of an object to the next.
 type stage struct {
 	author
-	inTerraformsWrite bool
-	// removedDrift is set once the stage has removed or reverted a value that had drifted.
+	// removedDrift is set once the stage has removed a value that had drifted from the container at hand.
 	removedDrift bool
 	// edited are the entries whose values have drifted in this stage.
 	edited []record.Entry
+}
+
+// place is where a stage is in the object.
+type place struct {
+	path   record.Path
+	schema schema.Schema
+}
+
+func (at place) field(name string) place {
+	return place{append(at.path, record.Step{Field: name}), at.schema.Member(name)}
 }
 
 // track takes the node of before, and returns the node of after. With + for an
@@ -42,19 +52,36 @@ type stage struct {
 //
 //	before   [app, +proxy]
 //	after    [+init, app, +proxy]   proxy's entry moves to index 2, and init gets one
-func (s *stage) track(before, after any, n *node, path record.Path) *node {
+func (s *stage) track(before, after any, n *node, at place) *node {
+	was, is, areLists := jsondiff.Containers[[]any](before, after)
+	if len(at.path) < maxDepth && len(was)+len(is) > 0 && areLists && at.schema.IsAtomic(was) && !n.isAdded() {
+		return s.trackAtomicList(was, is, n, at)
+	}
 	if n != nil && n.drift != nil && before == nil && !jsondiff.Equal(after, n.drift.value) {
 		n = nil // The drift was a deletion, so the new value is wholly the webhook's.
 	}
-	if len(path) < maxDepth && (n == nil || n.entry == nil && n.drift == nil) {
-		if was, is, ok := jsondiff.Containers[map[string]any](before, after); ok && (len(was)+len(is) > 0 || emptyMeansAbsent(path)) {
-			return s.trackObject(was, is, n, path)
+	if len(at.path) < maxDepth && (n == nil || n.entry == nil && n.drift == nil) {
+		if areLists && (len(was)+len(is) > 0 || before != nil && after != nil) {
+			return s.inContainer(func(s *stage) *node { return s.trackList(was, is, n, at) })
 		}
-		if was, is, ok := jsondiff.Containers[[]any](before, after); ok && (len(was)+len(is) > 0 || before != nil && after != nil) {
-			return s.trackList(was, is, n, path)
+		if was, is, ok := jsondiff.Containers[map[string]any](before, after); ok && (len(was)+len(is) > 0 || emptyMeansAbsent(at.path)) {
+			return s.inContainer(func(s *stage) *node { return s.trackObject(was, is, n, at) })
 		}
 	}
-	return s.trackValue(before, after, n, path)
+	return s.trackValue(before, after, n, at.path)
+}
+
+// inContainer tracks an object or a keyed list. A webhook that removes a person's value from it may
+// have put that back in another form, such as under another name. So nothing that it did there is recorded.
+func (s *stage) inContainer(track func(*stage) *node) *node {
+	outer := s.removedDrift
+	s.removedDrift = false
+	next := track(s)
+	if _, isAdmission := s.author.(admission); isAdmission && s.removedDrift {
+		next = track(&stage{author: unrecorded{}})
+	}
+	s.removedDrift = outer
+	return next
 }
 
 // emptyMeansAbsent reports whether the path leads to a map that means the same empty as absent.
@@ -68,9 +95,7 @@ func (s *stage) trackValue(before, after any, n *node, path record.Path) *node {
 		return n
 	}
 	if n != nil && n.drift != nil {
-		restored := jsondiff.Equal(after, n.drift.value)
-		s.removedDrift = s.removedDrift || before != nil && (restored || after == nil)
-		if restored {
+		if s.removedDrift = s.removedDrift || after == nil; jsondiff.Equal(after, n.drift.value) {
 			return n.drift.former
 		}
 		return n
@@ -92,30 +117,39 @@ func (s *stage) trackValue(before, after any, n *node, path record.Path) *node {
 		if e.Op = record.Added; after == nil {
 			return nil
 		}
+		e.Unverified = e.By == record.Webhook && n.isAdded() && c.existing.Unverified
 		return &node{entry: &draft{Entry: e, isNew: true}}
 	}
-	if c.existing != nil {
-		e.Was, e.WasFields = c.existing.Was, c.existing.WasFields
-	} else if e.Was, e.Mirror = record.Sum(before), record.MirrorSum(path, before, after); s.inTerraformsWrite {
-		// WasFields lets a reader match a value that lacks some fields, as Terraform's lacks
-		// the server's defaults. In another's write, the extra fields could be drift.
-		e.WasFields = record.FieldsOf(before)
+	if e = withEarlierValue(e, c.existing, path, before); c.existing == nil {
+		e.Mirror = record.MirrorSum(path, before, after)
 	}
 	if e.Op = record.Removed; after != nil {
-		if e.Op = record.Changed; record.Sum(after) == e.Was {
+		if e.Op = record.Changed; record.WasSum(after) == e.Was {
 			return nil
 		}
 	}
 	return &node{entry: &draft{Entry: e, isNew: true}}
 }
 
+// withEarlierValue completes the entry of a change with what the value was before anybody injected anything.
+// A webhook that acts on the value of an unverified entry does not thereby vouch for that.
+func withEarlierValue(e record.Entry, existing *draft, path record.Path, before any) record.Entry {
+	switch {
+	case existing != nil:
+		e.Was, e.Unverified = existing.Was, e.By == record.Webhook && existing.Unverified
+	case !record.MayBeSecret(path, before):
+		e.Was = record.WasSum(before)
+	}
+	return e
+}
+
 // trackObject tracks each field that either version or the node has.
-func (s *stage) trackObject(before, after map[string]any, n *node, path record.Path) *node {
+func (s *stage) trackObject(before, after map[string]any, n *node, at place) *node {
 	var next *node
-	turnedOff, lostAddition := false, false
+	lostAddition := false
 	visit := func(name string) {
 		was, is, oldChild := before[name], after[name], n.field(name)
-		child := s.track(was, is, oldChild, append(path, record.Step{Field: name}))
+		child := s.track(was, is, oldChild, at.field(name))
 		lostAddition = lostAddition || is == nil && was != nil && s.causesDrift() && oldChild.contains((*node).isAdded)
 		if child == nil {
 			return
@@ -124,7 +158,6 @@ func (s *stage) trackObject(before, after map[string]any, n *node, path record.P
 			next = &node{fields: map[string]*node{}}
 		}
 		next.fields[name] = child
-		turnedOff = turnedOff || child.drift != nil && oldChild.isAdded() && is == false
 	}
 	for name := range after {
 		visit(name)
@@ -143,11 +176,6 @@ func (s *stage) trackObject(before, after map[string]any, n *node, path record.P
 	}
 	if lostAddition {
 		next.dropRemovals(after)
-	}
-	if turnedOff {
-		// A typed resource shows false as it shows no value, so an injected true that
-		// somebody turned off can only show through the block that holds it.
-		return &node{drift: &drift{value: before, former: n}}
 	}
 	return next
 }

@@ -8,15 +8,16 @@ import (
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// trackList pairs the elements of both versions, and tracks each pair, each new
+// trackList pairs the elements of both versions of a keyed list, and tracks each pair, each new
 // element, each that is gone, and the order.
-func (s *stage) trackList(before, after []any, n *node, path record.Path) *node {
+func (s *stage) trackList(before, after []any, n *node, at place) *node {
 	if slices.EqualFunc(before, after, jsondiff.Equal) {
 		return n
 	}
 	old := n.list()
 	next := listNode{elements: map[int]*node{}, removed: old.removed}
-	origins, steps := record.Align(before, after), jsondiff.Steps(path.Last().Field, after)
+	path, element := at.path, at.schema.Element()
+	origins, steps := jsondiff.Align(at.schema, before, after), record.Steps(path.Last().Field, after)
 	lostAddition := false
 	for i, origin := range origins {
 		var child *node
@@ -28,7 +29,7 @@ func (s *stage) trackList(before, after []any, n *node, path record.Path) *node 
 				s.notePutBack(old.removed, after[i], steps[i])
 			}
 		} else {
-			child = s.track(before[origin], after[i], old.elements[origin], append(path, steps[i]))
+			child = s.track(before[origin], after[i], old.elements[origin], place{append(path, steps[i]), element})
 			lostAddition = lostAddition || old.elements[origin].isAdded() && !child.isAdded()
 		}
 		if child != nil {
@@ -36,21 +37,14 @@ func (s *stage) trackList(before, after []any, n *node, path record.Path) *node 
 		}
 	}
 	var removed []*draft
-	if gone := record.Unpaired(origins, len(before)); len(gone) > 0 {
-		oldSteps, isOutright := record.Steps(before), !s.inTerraformsWrite && onlyLoses(before, after, origins)
+	if gone := jsondiff.Unpaired(origins, len(before)); len(gone) > 0 {
+		oldSteps := record.Steps(path.Last().Field, before)
 		for _, i := range gone {
 			child := s.trackValue(before[i], nil, old.elements[i], append(path, oldSteps[i]))
 			lostAddition = lostAddition || old.elements[i].isAdded()
 			if child != nil && child.entry != nil && child.entry.Op == record.Removed {
-				child.entry.step, child.entry.Outright = oldSteps[i], isOutright
+				child.entry.step = oldSteps[i]
 				removed = append(removed, child.entry)
-			}
-		}
-	}
-	if len(removed) > 0 {
-		for i := range jsondiff.Rewrites(before, after, origins) {
-			if next.elements[i].isAdded() {
-				next.elements[i].entry.isRewrite = true
 			}
 		}
 	}
@@ -60,16 +54,6 @@ func (s *stage) trackList(before, after []any, n *node, path record.Path) *node 
 	next.removed = slices.Concat(next.removed, removed)
 	next.order, next.orderDrift = s.trackOrder(before, after, origins, old, next, path)
 	return &node{listNode: next}
-}
-
-// onlyLoses reports whether each element of after was in before just as it is.
-func onlyLoses(before, after []any, origins []int) bool {
-	for i, origin := range origins {
-		if origin == record.NoIndex || !jsondiff.Equal(before[origin], after[i]) {
-			return false
-		}
-	}
-	return true
 }
 
 // withoutElement drops the removal of an element that Terraform submits again.
@@ -91,7 +75,7 @@ func (s *stage) notePutBack(removed []*draft, element any, step record.Step) {
 }
 
 func removes(element any, step record.Step) func(*draft) bool {
-	sum := record.Sum(element)
+	sum := record.WasSum(element)
 	return func(d *draft) bool { return d.step == step || d.Was == sum }
 }
 
@@ -126,7 +110,7 @@ func (s *stage) trackOrder(before, after []any, origins []int, old, next listNod
 	case !recorded || !moved:
 		return nil, nil
 	case old.order != nil:
-		e.Was = old.order.Was
+		e.Was, e.Unverified = old.order.Was, old.order.Unverified
 	default:
 		slices.SortFunc(kept, byOrigin)
 		submitted := make([]any, len(kept))

@@ -34,8 +34,9 @@ type draft struct {
 	step record.Step
 	// isNew is true if this write made the change.
 	isNew bool
-	// isRewrite is true if the change is an added element that this write made from a removed one.
-	isRewrite bool
+	// isBound is true for an element of a list without keys if it is known to belong where it stands. Otherwise
+	// its entry keeps the digest of the list that it was added to, and hides nothing unless the list is that again.
+	isBound bool
 }
 
 // drift is a value that drifted in this write. What webhooks then make of it is not
@@ -67,9 +68,6 @@ func (n *node) list() listNode {
 }
 
 func (n *node) isAdded() bool { return n != nil && n.entry != nil && n.entry.Op == record.Added }
-
-// isRewrite reports whether the node is an added element that stands in for a removed one.
-func (n *node) isRewrite() bool { return n.isAdded() && (n.entry.isRewrite || n.entry.Place != "") }
 
 // contains reports whether test is true at or below this place.
 func (n *node) contains(test func(*node) bool) bool {
@@ -149,8 +147,8 @@ func treeOf(entries []record.Entry, old map[string]any, overwritten func(record.
 	locator := record.NewLocator(old)
 	var lost []record.Path
 	for _, f := range (record.Record{Entries: entries}).Check(old, nil) {
-		valid := f.State == record.Matches || f.State == record.Sealed && !overwritten(f.Entry)
-		last, d := f.Path.Last(), &draft{Entry: f.Entry}
+		valid := f.State == record.Matches || f.State == record.ListChanged || f.State == record.Sealed && !overwritten(f.Entry)
+		last, d := f.Path.Last(), &draft{Entry: f.Entry, isBound: f.State == record.Matches}
 		switch {
 		case !valid:
 			outdated = append(outdated, f.Entry)

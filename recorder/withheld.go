@@ -11,17 +11,17 @@ import (
 // Next holds that record's entries, and advance takes other entries through the same write.
 func withWithheld(result Result, w Write, who writer, next record.Record, advance func([]record.Entry) []record.Entry) (_ Result, err error) {
 	subject := record.SubjectOf(w.Admitted)
-	noted := withheld.Read(subject, who.before)
+	noted := withheld.Read(subject, who.before, w.TrustedKeys)
 	isLeftBehind := result.Withheld || w.Old != nil && who.applies && result.Annotation != "" && result.Annotation == record.Text(w.Old)
 	switch {
 	case noted.Version == 0 && !isLeftBehind, subject.Group() == controllers.AdmissionGroup:
 		return result, nil
 	case who.isTerraform && result.Changed && w.Mark != record.MarkUnrecorded:
 		if noted.Version != 0 {
-			before, _ := record.DecodeFor(subject, record.Text(w.Old))
+			before, _ := w.stored()
 			next.Entries = advance(withheld.Complete(before, noted).Entries)
 		}
-		stored, _ := record.DecodeFor(subject, result.Annotation)
+		stored, _ := record.DecodeVerified(subject, result.Annotation, w.TrustedKeys)
 		noted = withheld.Between(stored, next)
 	case noted.Object.APIVersion == subject.APIVersion:
 		if result.Changed {
@@ -29,7 +29,7 @@ func withWithheld(result Result, w Write, who writer, next record.Record, advanc
 		}
 		result.Tampered = append(result.Tampered, tamperedAmong(noted, w, who, result.Changed)...)
 	}
-	result.WithheldRecord, _, err = encodeWithin(noted, room(w)-len(result.Annotation))
+	result.WithheldRecord, _, err = w.signedWithin(noted, room(w)-len(result.Annotation))
 	return result, err
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -76,8 +77,8 @@ func (who writer) managerOf(w Write) (manager string, applies, inManagedFields b
 	case updated >= 0:
 		return candidates[updated].Name, false, true
 	case w.Snapshot != nil && w.Old != nil && len(candidates) > 0:
-		old := Snapshot(w.Old, w.Key)
-		if i := slices.IndexFunc(candidates, func(m ownership.Manager) bool { return ownsAChange(old, w.Snapshot, ownership.ClaimOf(m)) }); i >= 0 {
+		old, s := Snapshot(w.Old, w.Key), schema.Of(w.Admitted, w.Old)
+		if i := slices.IndexFunc(candidates, func(m ownership.Manager) bool { return ownsAChange(s, old, w.Snapshot, ownership.ClaimOf(m)) }); i >= 0 {
 			return candidates[i].Name, false, false
 		}
 	}
@@ -113,7 +114,7 @@ func wasUpdated(m ownership.Manager, before []ownership.Manager, isWriter bool) 
 // ownsAChange reports whether the managers own a value that differs from before.
 // Whoever changes a value becomes its owner, so this names the writer even when
 // the entry's time, which counts whole seconds, has not moved.
-func ownsAChange(before, after any, owned ownership.Claim) bool {
+func ownsAChange(s schema.Schema, before, after any, owned ownership.Claim) bool {
 	if !owned.Any() {
 		return false
 	}
@@ -126,15 +127,15 @@ func ownsAChange(before, after any, owned ownership.Claim) bool {
 	case map[string]any:
 		was, _ := before.(map[string]any)
 		for name, value := range now {
-			if ownsAChange(was[name], value, owned.Field(name)) {
+			if ownsAChange(s.Member(name), was[name], value, owned.Field(name)) {
 				return true
 			}
 		}
 	case []any:
 		was, _ := before.([]any)
-		elements := owned.Elements(now)
-		for i, origin := range record.Align(was, now) {
-			if origin != record.NoIndex && ownsAChange(was[origin], now[i], elements[i]) {
+		elements, element := owned.Elements(now), s.Element()
+		for i, origin := range jsondiff.Align(s, was, now) {
+			if origin != record.NoIndex && ownsAChange(element, was[origin], now[i], elements[i]) {
 				return true
 			}
 		}

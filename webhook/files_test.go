@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"crypto/ed25519"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -45,7 +46,8 @@ func TestADerivedKeyKeepsItsPredecessor(t *testing.T) {
 	var ring keyring
 	var seen [][]byte
 	for range 3 {
-		certificate, err := selfSigned()
+		_, key, _ := ed25519.GenerateKey(nil)
+		certificate, err := selfSigned(key)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -147,16 +147,12 @@ func unfold(folded any, versions ...any) any {
 	return versions[max(0, slices.IndexFunc(versions, func(version any) bool { return version != nil && foldOf(version) == folded }))]
 }
 
-// pairedWith returns for each folded element its counterpart in a version of the list. An
-// element without a key is not known by its content while that is folded, so its position has to do.
+// pairedWith returns for each folded element the one with its name in a version of the list. An element
+// that goes by its content has no name while that is folded, so its position has to do. The fold's digest confirms it.
 func pairedWith(folded, version []any) []any {
-	paired := make([]any, len(folded))
-	origins := record.Align(version, folded)
-	free := record.Unpaired(origins, len(version))
-	for i, origin := range origins {
-		if origin != record.NoIndex {
-			paired[i] = version[origin]
-		} else if slices.Contains(free, i) {
+	paired, locator := make([]any, len(folded)), record.NewLocator(version)
+	for i, step := range record.Steps("", folded) {
+		if _, paired[i] = locator.Locate(record.Path{step}); paired[i] == nil && step.Key == record.ByContent && i < len(version) {
 			paired[i] = version[i]
 		}
 	}

@@ -33,7 +33,7 @@ func TestALargeObjectIsFoldedAndStillRecorded(t *testing.T) {
 		w.object = strings.Replace(w.object, `"served":true`, `"served":false`, 1)
 		return blind(t)(w.merged(t, rewrite))
 	})
-	assert.Equal(t, "entries", admitted.entries(t), "added metadata.finalizers[=f] observed, "+rewriteEntry+", changed spec.versions[name=v1].served observed")
+	assert.Equal(t, "entries", admitted.entries(t), "added metadata.finalizers[=f] observed, "+rewriteEntry+", changed spec.versions observed")
 	assert.Equal(t, "finalizers", admitted.finalizers(t), "[f]")
 }
 

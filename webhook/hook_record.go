@@ -17,6 +17,7 @@ type recordHook struct {
 	recorder    *recorder.Recorder
 	observeOnly bool
 	keyring     *keyring
+	signer      *signer
 	metrics     *metrics
 	log         logr.Logger
 }
@@ -27,6 +28,7 @@ func (h *recordHook) admit(body []byte) (answer, outcome, error) {
 		return answer{}, "", err
 	}
 	c := newCall(r, len(body), h.keyring.keys())
+	h.signer.equip(&c.write)
 	result, err := h.recorder.Record(c.write)
 	if errors.Is(err, recorder.ErrNoMetadata) {
 		err = errMalformed

@@ -2,13 +2,13 @@ package webhook
 
 import (
 	"context"
+	"crypto"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"net"
@@ -29,7 +29,7 @@ const (
 )
 
 // ServeLocal runs the recorder for an API server on this machine until ctx ends.
-// It registers the webhooks once it listens, and removes them before it stops.
+// It registers the webhooks once it listens, and removes them before it stops. Its public key stays.
 func ServeLocal(ctx context.Context, settings Settings, cluster *rest.Config) error {
 	if err := requireLoopback(cluster); err != nil {
 		return err
@@ -44,7 +44,11 @@ func ServeLocal(ctx context.Context, settings Settings, cluster *rest.Config) er
 	if err != nil {
 		return err
 	}
-	certificate, err := selfSigned()
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return err
+	}
+	certificate, err := selfSigned(key)
 	if err != nil {
 		return err
 	}
@@ -59,14 +63,19 @@ func ServeLocal(ctx context.Context, settings Settings, cluster *rest.Config) er
 		options:     ctrlwebhook.Options{Host: loopback, Port: int(address.Port())},
 		certificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return certificate, nil },
 	}
-	caBundle := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Leaf.Raw})
-	snapshot, record := localConfigurations(settings, "https://"+address.String(), caBundle)
+	snapshot, record := localConfigurations(settings, "https://"+address.String(), bundleOf(certificate.Certificate))
 
 	return s.serve(ctx, at, func(ctx context.Context) error {
 		r := registrar{client: client.MutatingWebhookConfigurations()}
 		// An interrupt must not cut a request short, or it would be unknown what there is to remove.
 		uninterrupted := context.WithoutCancel(ctx)
-		err := r.register(uninterrupted, record, snapshot)
+		err := r.prepare(uninterrupted, record, snapshot)
+		if err == nil {
+			err = s.signer.publishNewKey(uninterrupted, client.ValidatingWebhookConfigurations())
+		}
+		if err == nil {
+			err = r.register(uninterrupted, record, snapshot)
+		}
 		if err == nil {
 			s.Log.Info("Registered the webhooks", "configurations", []string{snapshot.Name, record.Name})
 			<-ctx.Done()
@@ -95,11 +104,7 @@ func freeAddress() (netip.AddrPort, error) {
 	return netip.ParseAddrPort(listener.Addr().String())
 }
 
-func selfSigned() (*tls.Certificate, error) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	if err != nil {
-		return nil, err
-	}
+func selfSigned(key crypto.Signer) (*tls.Certificate, error) {
 	template := &x509.Certificate{
 		Subject:     pkix.Name{CommonName: "hooktrail"},
 		IPAddresses: []net.IP{net.ParseIP(loopback)},
@@ -122,8 +127,8 @@ type registrar struct {
 	written []*registrationv1.MutatingWebhookConfiguration
 }
 
-// register replaces what an earlier local run left. It writes nothing if either name is somebody else's.
-func (r *registrar) register(ctx context.Context, configurations ...*registrationv1.MutatingWebhookConfiguration) error {
+// prepare makes the configurations fit to replace those that an earlier local run left. It fails if a name is somebody else's.
+func (r *registrar) prepare(ctx context.Context, configurations ...*registrationv1.MutatingWebhookConfiguration) error {
 	for _, c := range configurations {
 		switch existing, err := r.client.Get(ctx, c.Name, metav1.GetOptions{}); {
 		case apierrors.IsNotFound(err):
@@ -135,6 +140,10 @@ func (r *registrar) register(ctx context.Context, configurations ...*registratio
 			c.ResourceVersion = existing.ResourceVersion
 		}
 	}
+	return nil
+}
+
+func (r *registrar) register(ctx context.Context, configurations ...*registrationv1.MutatingWebhookConfiguration) error {
 	for _, c := range configurations {
 		var written *registrationv1.MutatingWebhookConfiguration
 		var err error

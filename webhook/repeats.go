@@ -94,7 +94,7 @@ func (r rounds) undoInList(pointer, field string, list []any, patch *[]operation
 	}
 	var repeats []int
 	for _, unit := range newUnits(list, inFirst) {
-		if at := indexOfRun(added, second.identities[unit[0]:unit[0]+len(unit)]); at >= 0 {
+		if at := jsondiff.IndexOfRun(added, second.identities[unit[0]:unit[0]+len(unit)]); at >= 0 {
 			clear(added[at : at+len(unit)])
 			repeats = append(repeats, unit...)
 		}

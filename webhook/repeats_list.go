@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -29,11 +30,11 @@ func versionOf(field string, list []any) listVersion {
 	return v
 }
 
-// origins is [record.Align] for a list whose keys may have ceased to be unique. It pairs equal
+// origins is [jsondiff.Align] for a list whose keys may have ceased to be unique. It pairs equal
 // elements in their order first, so that of two with one key the unchanged one is the original.
 func (v listVersion) origins(earlier listVersion) []int {
 	origins := slices.Repeat([]int{record.NoIndex}, len(v.sums))
-	next := max(0, indexOfRun(v.sums, earlier.sums))
+	next := max(0, jsondiff.IndexOfRun(v.sums, earlier.sums))
 	for origin, sum := range earlier.sums {
 		if skipped := slices.Index(v.sums[next:], sum); skipped >= 0 {
 			origins[next+skipped], next = origin, next+skipped+1
@@ -41,7 +42,7 @@ func (v listVersion) origins(earlier listVersion) []int {
 	}
 	v.startRunsAtFlags(origins)
 
-	free, steps := record.Unpaired(origins, len(earlier.sums)), record.Steps(earlier.elements)
+	free, steps := jsondiff.Unpaired(origins, len(earlier.sums)), record.Steps("", earlier.elements)
 	pair := func(isSame func(i, origin int) bool) {
 		for i := range origins {
 			if at := slices.IndexFunc(free, func(origin int) bool { return isSame(i, origin) }); at >= 0 && origins[i] == record.NoIndex {
@@ -96,13 +97,4 @@ func newUnits(list []any, origins []int) [][]int {
 		}
 	}
 	return units
-}
-
-func indexOfRun(list, run []string) int {
-	for i := range len(list) - len(run) + 1 {
-		if slices.Equal(list[i:i+len(run)], run) {
-			return i
-		}
-	}
-	return -1
 }

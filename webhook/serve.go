@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/controller-runtime/pkg/certwatcher"
 	ctrlwebhook "sigs.k8s.io/controller-runtime/pkg/webhook"
 )
@@ -20,6 +21,8 @@ type ServeOptions struct {
 	Port, MetricsPort int
 	// CertDir holds tls.crt and tls.key, which are reloaded when they change.
 	CertDir string
+	// SigningDir holds the same two files for the Ed25519 key that signs records. If it is empty, records are not signed.
+	SigningDir string
 	// ClientCAFile, if set, admits only callers with a certificate from this authority.
 	ClientCAFile string
 	// ShutdownDelay is how long calls are still answered after the context ends, while Services drop the replica.
@@ -32,32 +35,20 @@ func Serve(ctx context.Context, settings Settings, options ServeOptions) error {
 	if err != nil {
 		return err
 	}
-	watcher, err := certwatcher.New(filepath.Join(options.CertDir, "tls.crt"), filepath.Join(options.CertDir, "tls.key"))
+	watcher, err := s.watchCertificate(options.CertDir, s.useCertificate)
 	if err != nil {
 		return fmt.Errorf("reading the certificate: %w", err)
 	}
-	var inTurn sync.Mutex
-	// Callbacks may run out of order, so each takes the latest certificate.
-	useLatest := func() error {
-		inTurn.Lock()
-		defer inTurn.Unlock()
-		certificate, err := watcher.GetCertificate(nil)
+	watchers := []*certwatcher.CertWatcher{watcher}
+	if options.SigningDir == "" {
+		s.Log.Info("Records are not signed, so they hide nothing by themselves; give --signing-dir")
+	} else {
+		signing, err := s.watchCertificate(options.SigningDir, s.signer.use)
 		if err != nil {
-			return err
+			return fmt.Errorf("reading the signing key: %w", err)
 		}
-		return s.useCertificate(certificate)
+		watchers = append(watchers, signing)
 	}
-	if err := useLatest(); err != nil {
-		return err
-	}
-	// The watcher holds its lock while it makes the first call.
-	watcher.RegisterCallback(func(tls.Certificate) {
-		go func() {
-			if err := useLatest(); err != nil {
-				s.Log.Error(err, "Keeping the previous key")
-			}
-		}()
-	})
 
 	at := listeners{
 		options:     ctrlwebhook.Options{Host: options.BindAddress, Port: options.Port},
@@ -68,11 +59,46 @@ func Serve(ctx context.Context, settings Settings, options ServeOptions) error {
 		at.options.CertDir, at.options.ClientCAName = filepath.Dir(options.ClientCAFile), filepath.Base(options.ClientCAFile)
 	}
 	return s.serve(ctx, at, func(ctx context.Context) error {
-		if err := watcher.Start(ctx); err != nil {
+		group, ctx := errgroup.WithContext(ctx)
+		for _, w := range watchers {
+			group.Go(func() error { return w.Start(ctx) })
+		}
+		if err := group.Wait(); err != nil {
 			return err
 		}
 		s.Log.Info("Draining", "for", options.ShutdownDelay.String())
 		time.Sleep(options.ShutdownDelay)
 		return nil
 	})
+}
+
+// watchCertificate calls use with the pair of files in a folder. Once the watcher is started, it does so again whenever they change.
+func (s *server) watchCertificate(dir string, use func(*tls.Certificate) error) (*certwatcher.CertWatcher, error) {
+	watcher, err := certwatcher.New(filepath.Join(dir, "tls.crt"), filepath.Join(dir, "tls.key"))
+	if err != nil {
+		return nil, err
+	}
+	var inTurn sync.Mutex
+	// Callbacks may run out of order, so each takes the latest certificate.
+	useLatest := func() error {
+		inTurn.Lock()
+		defer inTurn.Unlock()
+		certificate, err := watcher.GetCertificate(nil)
+		if err != nil {
+			return err
+		}
+		return use(certificate)
+	}
+	if err := useLatest(); err != nil {
+		return nil, err
+	}
+	// The watcher holds its lock while it makes the first call.
+	watcher.RegisterCallback(func(tls.Certificate) {
+		go func() {
+			if err := useLatest(); err != nil {
+				s.Log.Error(err, "Keeping the previous key")
+			}
+		}()
+	})
+	return watcher, nil
 }

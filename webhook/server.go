@@ -37,6 +37,7 @@ type Settings struct {
 type server struct {
 	Settings
 	keyring   keyring
+	signer    signer
 	registry  *prometheus.Registry
 	metrics   *metrics
 	endpoints []*endpoint
@@ -59,7 +60,7 @@ func newServer(settings Settings) (*server, error) {
 	shared := newBudget()
 	s.endpoints = []*endpoint{
 		{snapshotName, &snapshotHook{logic, s.ObserveOnly, &s.keyring}, shared, s.metrics, s.Log},
-		{recordName, &recordHook{logic, s.ObserveOnly, &s.keyring, s.metrics, s.Log}, shared, s.metrics, s.Log},
+		{recordName, &recordHook{logic, s.ObserveOnly, &s.keyring, &s.signer, s.metrics, s.Log}, shared, s.metrics, s.Log},
 		{reinvokeName, reinvokeHook{}, shared, s.metrics, s.Log},
 	}
 	return s, nil

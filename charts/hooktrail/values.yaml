@@ -219,6 +219,16 @@ keys:
   # along with its own certificate, and with any other certificate the key is derived from the TLS key.
   secretName: ""
 
+signing:
+  # A TLS Secret with the Ed25519 key that signs records. If empty, cert-manager makes one where it is the certificate's
+  # source, and otherwise the chart makes one and keeps it across upgrades.
+  secretName: ""
+  # For `secretName`: the key's certificate as PEM. Empty reads it from the Secret.
+  certificate: ""
+  # The groups who may read the public key. A plan by anybody else trusts no record.
+  # @schema {"items": {"type": "string", "minLength": 1}}
+  readers: [system:authenticated]
+
 metrics:
   # The port of the metrics and probes, in plain HTTP.
   # @schema {"minimum": 1024, "maximum": 65535}

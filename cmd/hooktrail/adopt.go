@@ -18,7 +18,7 @@ type adoptCommand struct{ *curateFlags }
 func newAdoptCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "adopt (TYPE/NAME... | --all | -l SELECTOR)",
-		Short: "Record what webhooks injected before the recorder was installed",
+		Short: "Record what webhooks injected before the recorder came, and have unverified records signed",
 		Example: `  hooktrail adopt --all -n shop --dry-run
   hooktrail adopt deploy/app -n shop`,
 	}

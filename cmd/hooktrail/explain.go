@@ -27,8 +27,6 @@ func newExplainCommand() *cobra.Command {
 	}
 	format, logs := addOutputFlag(cmd, "yaml", "json"), addAuditLogFlag(cmd)
 	trace := addTraceFlag(cmd)
-	cmd.Flags().Bool("values", true, "As in audit; explain always shows values")
-	cobra.CheckErr(cmd.Flags().MarkHidden("values"))
 	cmd.ValidArgsFunction = onCluster(cmd, func(ctx context.Context, client *cluster.Client, args []string) error {
 		refs, err := client.Resolve(args)
 		if err != nil {

@@ -52,9 +52,10 @@ and removes them when it stops.`,
 	flags.IntVar(&f.options.Port, "port", 10250, "port of the webhooks")
 	flags.IntVar(&f.options.MetricsPort, "metrics-port", 9402, "port of /metrics, /healthz and /readyz")
 	flags.StringVar(&f.options.CertDir, "cert-dir", "", "`folder` with tls.crt and tls.key")
+	flags.StringVar(&f.options.SigningDir, "signing-dir", "", "`folder` with tls.crt and tls.key of the Ed25519 key that signs records")
 	flags.StringVar(&f.options.ClientCAFile, "client-ca", "", "admit only callers with a certificate from the authority in this `file`")
 	flags.DurationVar(&f.options.ShutdownDelay, "shutdown-delay", 5*time.Second, "how long to keep answering after SIGTERM")
-	for _, name := range []string{"bind-address", "port", "metrics-port", "cert-dir", "client-ca", "shutdown-delay"} {
+	for _, name := range []string{"bind-address", "port", "metrics-port", "cert-dir", "signing-dir", "client-ca", "shutdown-delay"} {
 		cmd.MarkFlagsMutuallyExclusive("local", name)
 	}
 	return cmd

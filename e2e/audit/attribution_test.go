@@ -18,7 +18,7 @@ func makerOf(row inventory.Row) int {
 	switch {
 	case strings.HasSuffix(row.Path, "storageClassName"):
 		return 3
-	case row.Op == record.Removed || row.Op == record.Reordered:
+	case row.Op == record.Removed || row.Op == record.Reordered || row.Path == "spec.requirements":
 		return 2
 	case row.Op == record.Changed:
 		return 1

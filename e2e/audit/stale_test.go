@@ -65,7 +65,7 @@ func TestStale(t *testing.T) {
 	upgraded.Store(true)
 	result = stale(call{status: 2}, "--values")
 	has(t, result.Output, `[name=proxy] added webhook container made differently: image="proxy:2"`, `"image":"proxy:1"`,
-		`tolerations[key=spot] added webhook - made differently: value="2"`, "data.token added webhook - made differently -", "!bmV3",
+		`tolerations[key=spot] added webhook - made differently: {"key":"spot","value":"2"}`, "data.token added webhook - made differently -", "!bmV3",
 		"Stale injections: 3.", "--readmit")
 	has(t, stale(call{status: 2}, "--risky").Stdout, "[name=proxy]", "!proxy:2", "!tolerations")
 

@@ -29,7 +29,7 @@ func TestValues(t *testing.T) {
 	log := tempFile(t, auditLog(t))
 	has(t, hooktrail(t, "audit", "-n", ns, "--values", "--audit-log", log), `values-disk.example.com - "ssd" "nvme"`, `values-once.example.com - "a" -`)
 	has(t, hooktrail(t, "explain", "deploy/app", "-n", ns, "--audit-log", log), `disk: nvme # <- changed by webhook values-disk/values-disk.example.com; matches; was "ssd"`, `was "a"`)
-	has(t, hooktrail(t, "explain", "deploy/app", "-n", ns, "--values"), `risk: image; was "nginx:1"`)
+	has(t, hooktrail(t, "explain", "deploy/app", "-n", ns), `risk: image; was "nginx:1"`)
 	for _, format := range []string{"table", "json", "csv", "html"} {
 		output := call{}.run(t, "audit", "-n", ns, "--values", "--trace", "--audit-log", log, "-o", format).Output
 		has(t, output, "(masked)", "mirror.example/nginx:1", "!"+injectedValue, "!injected-key", "!"+secretValue, "!hunter2")

@@ -26,6 +26,7 @@ type sizes struct {
 	// resources and rounds are for the comparisons that have one size.
 	resources, rounds int
 	aliases           int
+	injections        int
 	auditObjects      int
 	auditTime         string
 }
@@ -39,12 +40,12 @@ var (
 	full = sizes{
 		writes: 1500, handlerTime: "500ms", clients: 200, loadTime: 2 * time.Minute,
 		plans:     map[string][]planSize{"typed": {{200, 5, 1}, {2000, 3, 0.8}}, "manifest": {{200, 1, 1}, {2000, 1, 1}}},
-		resources: 200, rounds: 3, aliases: 10, auditObjects: 2000, auditTime: "5x",
+		resources: 200, rounds: 3, aliases: 10, injections: 500, auditObjects: 2000, auditTime: "5x",
 	}
 	small = sizes{
 		writes: 10, handlerTime: "1x", clients: 4, loadTime: time.Second,
-		plans:     map[string][]planSize{"typed": {{4, 1, 1}}, "manifest": {{4, 1, 1}}},
-		resources: 4, rounds: 1, aliases: 2, auditObjects: 20, auditTime: "1x",
+		plans:     map[string][]planSize{"typed": {{4, 1, 1}}, "manifest": {{20, 1, 1}}},
+		resources: 4, rounds: 1, aliases: 2, injections: 10, auditObjects: 20, auditTime: "1x",
 	}
 )
 
@@ -54,12 +55,12 @@ type comparison func(ctx context.Context, s sizes, report func(row)) error
 var comparisons = map[string]comparison{
 	"writes": compareWrites, "handlers": compareHandlers, "load": sustainLoad,
 	"typed": compareTypedPlans, "manifests": compareManifestPlans, "aliases": compareAliases, "audit": compareAudits,
-	"one-provider": compareOneProvider, "applies": compareApplies, "first-plans": compareFirstPlans, "package": comparePackage,
+	"one-provider": compareOneProvider, "applies": compareApplies, "first-plans": compareFirstPlans, "package": comparePackage, "growth": compareGrowth,
 }
 
 func main() {
 	serveFloorIfAsked()
-	names := flag.String("rows", "writes,handlers,load,typed,manifests,one-provider,applies,first-plans,package,aliases,audit", "the comparisons to run")
+	names := flag.String("rows", "writes,handlers,load,typed,manifests,one-provider,applies,first-plans,growth,package,aliases,audit", "the comparisons to run")
 	shrink := flag.Bool("small", false, "use sizes that only show that the comparisons work")
 	flag.Parse()
 	s := full

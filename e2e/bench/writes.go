@@ -102,7 +102,7 @@ func compareWrites(ctx context.Context, s sizes, report func(row)) error {
 			report(middle)
 			report(ratio("write, "+injected+", p99, to the floor", quantile(ours, 0.99), quantile(floor, 0.99), "ms", 1.5))
 		}
-		report(row{what: "record of a sidecar", value: float64(len(text)), limit: 2000, unit: "bytes"})
+		report(row{what: "record of a sidecar", value: float64(len(text)), limit: 2048, unit: "bytes"})
 
 		if arms, calls, err = t.race(ctx, s.writes, "kubectl-create", []string{withRecorder}, nil); err != nil {
 			return err

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
@@ -23,7 +22,6 @@ type User struct {
 	Kubeconfig string
 	Config     *rest.Config
 	Clientset  *kubernetes.Clientset
-	Dynamic    *dynamic.DynamicClient
 
 	cacheDir string
 }
@@ -71,9 +69,6 @@ func (c *Cluster) AddUser(name string, groups ...string) (*User, error) {
 		cacheDir:   filepath.Join(dir, "cache"),
 	}
 	if user.Clientset, err = kubernetes.NewForConfig(user.Config); err != nil {
-		return nil, err
-	}
-	if user.Dynamic, err = dynamic.NewForConfig(user.Config); err != nil {
 		return nil, err
 	}
 	return user, os.WriteFile(user.Kubeconfig, kubeconfig, 0o600)

@@ -4,8 +4,12 @@ package production
 
 import (
 	"context"
+	"crypto/ed25519"
+	"crypto/rand"
 	"crypto/tls"
+	"crypto/x509"
 	"encoding/base64"
+	"encoding/pem"
 	"fmt"
 	"net/http"
 	"os"
@@ -22,6 +26,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
 	"github.com/hooktrail/hooktrail/internal/assert"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // issue stores a new certificate for the host in a Secret, and returns its authority.
@@ -36,6 +41,32 @@ func issue(t *testing.T, secretName, host string) (authority []byte) {
 		Data:       map[string][]byte{"tls.crt": chain, "tls.key": key, "ca.crt": authority},
 	}, metav1.CreateOptions{})).or(t)
 	return authority
+}
+
+// issueSigningKey stores a new signing key in a Secret, and returns its certificate.
+func issueSigningKey(t *testing.T, secretName string) []byte {
+	t.Helper()
+	public, private, err := ed25519.GenerateKey(nil)
+	assert.NoError(t, err)
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: try(x509.CreateCertificate(rand.Reader, &x509.Certificate{}, &x509.Certificate{}, public, private)).or(t)})
+	key := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: try(x509.MarshalPKCS8PrivateKey(private)).or(t)})
+	try(cluster.Deployer.Clientset.CoreV1().Secrets(name).Create(t.Context(), &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Name: secretName}, Data: map[string][]byte{"tls.crt": certificate, "tls.key": key},
+	}, metav1.CreateOptions{})).or(t)
+	return certificate
+}
+
+func TestALostSigningKeyLeavesRecordsUnverified(t *testing.T) {
+	r := install(t, patient)
+	owner := terraform(t, namespaceWith(t, "rekeyed", inject), configMaps)
+	old := owner.create(t, configMap("old"))
+	assert.Equal(t, "entries under the first key", entriesOf(old), injectedEntries)
+	issueSigningKey(t, "own-signing-key")
+	r.upgrade(patient, "--set=signing.secretName=own-signing-key")
+	r.rollPods()
+	r.awaitRecording()
+	assert.Equal(t, "the same under the next", entriesOf(old), "")
+	assert.Equal(t, "a new object's", entriesOf(owner.create(t, configMap("new"))), injectedEntries)
 }
 
 func ensureNamespace(t *testing.T) {
@@ -58,7 +89,7 @@ func TestCertManager(t *testing.T) {
 	ensureNamespace(t)
 	ownIssuer := render(t, source, "--set=certificate.issuerRef.name=company,certificate.issuerRef.kind=ClusterIssuer,keys.secretName=keys")
 	wantAccepted(t, ownIssuer)
-	assert.Equal(t, "Issuers beside one's own", len(decodeAll[certmanagerv1.Issuer](t, ownIssuer, "Issuer")), 0)
+	assert.Equal(t, "Issuers beside one's own", len(decodeAll[certmanagerv1.Issuer](t, ownIssuer, "Issuer")), 1)
 	rendered := render(t, source)
 	wantAccepted(t, rendered)
 	assert.Equal(t, "rendered twice, as Argo CD does", render(t, source), rendered)
@@ -83,6 +114,13 @@ func TestCertManager(t *testing.T) {
 		kubectl(t, "patch", "mutatingwebhookconfiguration", c.Name, "--field-manager=cainjector", "--type=json",
 			"-p", fmt.Sprintf(`[{"op": "add", "path": "/webhooks/0/clientConfig/caBundle", "value": %q}]`, bundle))
 	}
+	holder := try(cluster.Deployer.Clientset.AdmissionregistrationV1().ValidatingWebhookConfigurations().Get(t.Context(), record.KeyHolder, metav1.GetOptions{})).or(t)
+	signing := certificates[holder.Annotations[certmanagerv1.WantInjectAnnotation]].Spec
+	assert.Equal(t, "the signing key", *signing.PrivateKey, certmanagerv1.CertificatePrivateKey{
+		Algorithm: certmanagerv1.Ed25519KeyAlgorithm, Encoding: certmanagerv1.PKCS8, RotationPolicy: certmanagerv1.RotationPolicyNever,
+	})
+	kubectl(t, "patch", "validatingwebhookconfiguration", holder.Name, "--field-manager=cainjector", "--type=json", "-p",
+		fmt.Sprintf(`[{"op": "add", "path": "/webhooks/0/clientConfig/caBundle", "value": %q}]`, base64.StdEncoding.EncodeToString(issueSigningKey(t, signing.SecretName))))
 	r.startPods()
 	r.awaitRecording()
 	r.upgrade(source)

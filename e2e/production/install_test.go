@@ -21,6 +21,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
 	"github.com/hooktrail/hooktrail/internal/assert"
+	"github.com/hooktrail/hooktrail/record"
 	"github.com/hooktrail/hooktrail/recorder"
 )
 
@@ -53,6 +54,8 @@ func TestInstallUpgradeAndUninstall(t *testing.T) {
 	}
 	assert.Equal(t, "the account's rights", rights(template.Spec.ServiceAccountName), rights("nobody"))
 
+	kubectl(t, "get", "validatingwebhookconfiguration", record.KeyHolder, "--as=anybody")
+
 	kubectl(t, "label", "namespace", name, "pod-security.kubernetes.io/enforce=restricted")
 	createPod := func() error {
 		_, err := cluster.Deployer.Clientset.CoreV1().Pods(name).Create(t.Context(),
@@ -77,7 +80,9 @@ func TestInstallUpgradeAndUninstall(t *testing.T) {
 	namespace := namespaceWith(t, "lifecycle", inject)
 	owner, operator := terraform(t, namespace, configMaps), newWriter(t, cluster.Pipeline, "operator", namespace, configMaps)
 	owner.create(t, configMap("app"))
-	kept := func() string { return fmt.Sprint(secret(t, "hooktrail-tls").Data, secret(t, "hooktrail-keys").Data) }
+	kept := func() string {
+		return fmt.Sprint(secret(t, "hooktrail-tls").Data, secret(t, "hooktrail-keys").Data, secret(t, "hooktrail-signing").Data)
+	}
 	before := kept()
 	r.upgrade(patient, `--set-json=policy.extraControllers=[{"name": "ci", "users": ["system:serviceaccount:ci:*"]}]`)
 	assert.Equal(t, "the certificate and key are kept", kept() == before, true)
@@ -88,7 +93,7 @@ func TestInstallUpgradeAndUninstall(t *testing.T) {
 
 	try(helm("uninstall", name)).or(t)
 	r.killPods(2)
-	assert.Equal(t, "what is left", kubectl(t, "get", "mutatingwebhookconfigurations,deploy,svc,sa,secret,cm,pdb", "-A", "-l", ownLabel, "-o", "name"), "")
+	assert.Equal(t, "what is left", kubectl(t, "get", "mutatingwebhookconfigurations,validatingwebhookconfigurations,clusterroles,deploy,svc,sa,secret,cm,pdb", "-A", "-l", ownLabel, "-o", "name"), "")
 	assert.Equal(t, "an edit after uninstalling is hidden", hides(owner.edit(t, "app", label("injected", "other")), "metadata.labels.injected", nil), false)
 }
 

@@ -4,6 +4,7 @@ package production
 
 import (
 	"context"
+	"crypto/ed25519"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -151,11 +152,13 @@ func (w *writer) edit(t *testing.T, objectName string, patch fields, subresource
 
 // explained returns the entries that a reader of the object's record would act on.
 func explained(o *object) []record.Finding {
-	r, err := record.Decode(record.Text(o.Object))
-	if err != nil || !r.IsAbout(record.SubjectOf(o.Object)) {
-		return nil
+	var keys []ed25519.PublicKey
+	holder, err := cluster.Person.Clientset.AdmissionregistrationV1().ValidatingWebhookConfigurations().Get(context.Background(), record.KeyHolder, metav1.GetOptions{})
+	if err == nil {
+		keys = record.PublicKeys(holder.Webhooks[0].ClientConfig.CABundle)
 	}
-	return slices.DeleteFunc(r.Check(o.Object, nil), func(f record.Finding) bool { return f.State == record.Differs })
+	r, _ := record.DecodeVerified(record.SubjectOf(o.Object), record.Text(o.Object), keys)
+	return slices.DeleteFunc(r.Check(o.Object, nil), func(f record.Finding) bool { return f.State == record.Differs || f.Unverified })
 }
 
 func entriesOf(o *object) string {
@@ -170,6 +173,6 @@ func entriesOf(o *object) string {
 // hides reports whether a plan would pass over the field, given its configured value or nil.
 func hides(o *object, path string, configured any) bool {
 	return slices.ContainsFunc(explained(o), func(f record.Finding) bool {
-		return f.Path.String() == path && (f.Op != record.Changed || configured == nil || f.Replaced(configured, nil))
+		return f.Path.String() == path && (f.Op != record.Changed || configured == nil || f.Replaced(configured))
 	})
 }

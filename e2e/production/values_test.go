@@ -45,6 +45,8 @@ func TestMistakesInValuesAreNamed(t *testing.T) {
 		`--set-json=policy.managers=[]`:                            "managers",
 		`--set=policy.extraControllers[0].name=x`:                  "users",
 		"--set=certificate.source=secret,certificate.secretName=s": "certificate.caBundle",
+		"--set=signing.secretName=s":                               "signing.certificate",
+		"--set=certificate.source=secret,certificate.secretName=s,certificate.caBundle=b": "signing.secretName",
 	} {
 		_, err := helm("template", name, chart, flag)
 		if err == nil {

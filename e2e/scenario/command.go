@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
 )
@@ -13,8 +16,11 @@ import (
 // gaveUp is what the relay says when it passes a resource through unfiltered, or cannot update it. A step must expect that by its own words.
 var gaveUp = regexp.MustCompile(`hooktrail\s+(could not filter|cannot follow|could not prepare)`)
 
-// command takes an apply, plan or hooktrail step.
+// command takes a step that runs a program.
 func (p *Play) command(ctx context.Context, step Step) error {
+	if len(step.Kubectl)+len(step.Helm) > 0 {
+		step.As = cmp.Or(step.As, "person")
+	}
 	user, err := p.labUser(ctx, cmp.Or(step.As, "deployer"))
 	if err != nil {
 		return err
@@ -43,6 +49,11 @@ func (p *Play) command(ctx context.Context, step Step) error {
 	if err != nil {
 		return fmt.Errorf("%w:\n%s", err, result.Output)
 	}
+	if step.SameAs != "" {
+		if saved, err := os.ReadFile(filepath.Join(p.workspace.Dir, step.SameAs)); err != nil || string(saved) != result.Stdout {
+			return errors.Join(fmt.Errorf("the output differs from %s:\n%s", step.SameAs, result.Output), err)
+		}
+	}
 	if step.Save != "" {
 		return p.workspace.WriteFile(step.Save, result.Stdout)
 	}
@@ -57,9 +68,20 @@ func (p *Play) execute(ctx context.Context, workspace *lab.Workspace, step Step)
 	case step.Plan != "":
 		args = append([]string{"plan", "-detailed-exitcode"}, step.Args...)
 	default:
-		for _, arg := range step.Hooktrail {
+		for _, arg := range slices.Concat(step.Hooktrail, step.Kubectl, step.Helm) {
 			args = append(args, p.expand(arg))
 		}
+	}
+	if len(step.Kubectl)+len(step.Helm) > 0 {
+		name := "helm"
+		if len(step.Kubectl) > 0 {
+			name, args = "kubectl", append([]string{"--cache-dir=" + filepath.Join(p.cluster.Dir, "kubectl-cache")}, args...)
+		}
+		program, err := lab.Tool(name)
+		if err != nil {
+			return lab.Result{}, err
+		}
+		return workspace.Run(ctx, program, append([]string{"--namespace=" + p.namespace}, args...)...)
 	}
 	if step.Stock {
 		return workspace.Plain(ctx, args...)

@@ -24,6 +24,7 @@ type Edit struct {
 	Append  Pointer `json:"append"`
 	Prepend Pointer `json:"prepend"`
 	Push    Pointer `json:"push"`
+	Pull    Pointer `json:"pull"`
 
 	Value  any     `json:"value"`
 	When   Pointer `json:"when"`
@@ -31,14 +32,14 @@ type Edit struct {
 }
 
 func (e Edit) verbs() []Pointer {
-	return slices.DeleteFunc([]Pointer{e.Set, e.Default, e.Stamp, e.Remove, e.Prefix, e.Sort, e.Append, e.Prepend, e.Push},
+	return slices.DeleteFunc([]Pointer{e.Set, e.Default, e.Stamp, e.Remove, e.Prefix, e.Sort, e.Append, e.Prepend, e.Push, e.Pull},
 		func(p Pointer) bool { return p == "" })
 }
 
 func validateEdits(edits []Edit) error {
 	for _, e := range edits {
 		if len(e.verbs()) != 1 {
-			return errors.New("an edit needs exactly one of set, default, stamp, remove, prefix, sort, append, prepend and push")
+			return errors.New("an edit needs exactly one of set, default, stamp, remove, prefix, sort, append, prepend, push and pull")
 		}
 		if _, isText := e.Value.(string); (e.Prefix != "" || e.Sort != "") && !isText {
 			return errors.New("prefix and sort need a string as value")
@@ -64,6 +65,10 @@ func (e Edit) apply(object map[string]any) error {
 		fields[name] = strings.ToLower(rand.Text())
 	case e.Remove != "":
 		delete(fields, name)
+	case e.Pull != "":
+		if items, isList := current.([]any); isList {
+			fields[name] = slices.DeleteFunc(items, func(item any) bool { return reflect.DeepEqual(item, value) })
+		}
 	case e.Prefix != "":
 		text, ok := current.(string)
 		if !ok {

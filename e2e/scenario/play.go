@@ -107,6 +107,10 @@ func (s *Scenario) SetUp(ctx context.Context, cluster *lab.Cluster, setting Sett
 	if s.Chart != "" {
 		files = map[string]string{"chart/Chart.yaml": "{apiVersion: v2, name: app, version: 1.0.0}", "chart/templates/all.yaml": s.Chart}
 	}
+	env := []string{"TF_VAR_ns=" + p.namespace}
+	for name, value := range s.Env {
+		env = append(env, name+"="+value)
+	}
 	var err error
 	p.workspace, err = cluster.NewWorkspace(ctx, lab.WorkspaceOptions{
 		Name:     p.namespace,
@@ -115,7 +119,7 @@ func (s *Scenario) SetUp(ctx context.Context, cluster *lab.Cluster, setting Sett
 		CLI:      setting.CLI,
 		Provider: setting.Provider,
 		Packaged: setting.Packaged,
-		Env:      []string{"TF_VAR_ns=" + p.namespace},
+		Env:      env,
 	})
 	if err == nil && s.AppliedBeforeInstall {
 		err = p.step(ctx, Step{Apply: "ok", Stock: true})
@@ -138,7 +142,10 @@ func (p *Play) addWebhooks(ctx context.Context, coarse bool) error {
 			Operations:   hook.Operations,
 			Reinvocation: hook.Reinvocation,
 			CoarsePatch:  coarse,
-			Edit: func(object *unstructured.Unstructured, _ *admissionv1.AdmissionRequest) error {
+			Edit: func(object *unstructured.Unstructured, request *admissionv1.AdmissionRequest) error {
+				if hook.SkipsDryRuns && *request.DryRun {
+					return nil
+				}
 				return p.mutate(i, object.Object)
 			},
 		})

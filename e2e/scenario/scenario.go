@@ -21,9 +21,11 @@ type Scenario struct {
 	About     string `json:"about"`
 	Terraform string `json:"terraform"`
 	// Chart is the one template of the Helm chart in ./chart.
-	Chart    string    `json:"chart"`
-	Webhooks []Webhook `json:"webhooks"`
-	Policies []Policy  `json:"policies"`
+	Chart string `json:"chart"`
+	// Env holds variables for every step.
+	Env      map[string]string `json:"env"`
+	Webhooks []Webhook         `json:"webhooks"`
+	Policies []Policy          `json:"policies"`
 	// RecorderPolicy is the content of the file for `hooktrail serve --policy`.
 	RecorderPolicy map[string]any `json:"recorder_policy"`
 	// Object is what patch, live and wait steps address, in kubectl's form. $ns stands for the namespace.
@@ -40,6 +42,7 @@ type Webhook struct {
 	Operations   []registrationv1.OperationType        `json:"operations"`
 	Reinvocation registrationv1.ReinvocationPolicyType `json:"reinvocation"`
 	Edits        []Edit                                `json:"edits"`
+	SkipsDryRuns bool                                  `json:"skips_dry_runs"`
 }
 
 // Policy is a MutatingAdmissionPolicy.
@@ -49,7 +52,7 @@ type Policy struct {
 	Patch string `json:"patch"`
 }
 
-// Step holds exactly one of Apply, Plan, Hooktrail, Patch, Live, Wait, Webhook, Deny and Recorder.
+// Step holds exactly one of Apply, Plan, Hooktrail, Kubectl, Helm, Patch, Live, Wait, Webhook, Deny and Recorder.
 type Step struct {
 	Apply string              `json:"apply"`
 	Plan  string              `json:"plan"`
@@ -58,10 +61,13 @@ type Step struct {
 	Args  []string            `json:"args"`
 
 	Hooktrail []string `json:"hooktrail"`
+	Kubectl   []string `json:"kubectl"`
+	Helm      []string `json:"helm"`
 	Exit      int      `json:"exit"`
 	Save      string   `json:"save"`
+	SameAs    string   `json:"same_as"`
 
-	// These go with Apply, Plan and Hooktrail. As also goes with Patch.
+	// These go with each step that runs a program. As also goes with Patch.
 	As        string            `json:"as"`
 	Env       map[string]string `json:"env"`
 	Shows     string            `json:"shows"`

@@ -46,7 +46,7 @@ var combinations = []combination{
 // These scenarios must also pass in a cluster that has no recorder. The second list is played only with -all.
 var (
 	sampleWithoutRecorder = []string{
-		"drift-in-injected-list", "drift-over-injected", "drift-under-rewrite", "manifest-list-reordered",
+		"drift-in-injected-list", "drift-over-injected", "drift-under-rewrite", "exact-blind-append", "manifest-list-reordered",
 		"manifest-sidecar", "meta-create-only", "meta-new-value-each-write", "provider-shared-manager",
 		"server-token-volume", "spec-field-removed", "spec-secret-key", "spec-sidecar-first",
 	}

@@ -31,7 +31,9 @@ func (s *Scenario) validate() error {
 
 func (step Step) runsTerraform() bool { return step.Apply != "" || step.Plan != "" }
 
-func (step Step) runsCommand() bool { return step.runsTerraform() || len(step.Hooktrail) > 0 }
+func (step Step) runsCommand() bool {
+	return step.runsTerraform() || len(step.Hooktrail)+len(step.Kubectl)+len(step.Helm) > 0
+}
 
 func (step Step) addressesObject() bool {
 	return step.Patch != nil || len(step.Live) > 0 || step.Wait != "" || len(step.Unchanged) > 0
@@ -40,9 +42,9 @@ func (step Step) addressesObject() bool {
 // validateKeys refuses a key that the step's kind would ignore.
 func (step Step) validateKeys() error {
 	switch {
-	case count(step.Apply != "", step.Plan != "", len(step.Hooktrail) > 0, step.Patch != nil, len(step.Live) > 0,
+	case count(step.Apply != "", step.Plan != "", len(step.Hooktrail) > 0, len(step.Kubectl) > 0, len(step.Helm) > 0, step.Patch != nil, len(step.Live) > 0,
 		step.Wait != "", step.Webhook != nil, step.Deny.Given, step.Recorder != "") != 1:
-		return errors.New("want exactly one of apply, plan, hooktrail, patch, live, wait, webhook, deny and recorder")
+		return errors.New("want exactly one of apply, plan, hooktrail, kubectl, helm, patch, live, wait, webhook, deny and recorder")
 	case !step.runsTerraform() && (step.Stock || step.Args != nil):
 		return errors.New("stock and args need apply or plan")
 	case !step.runsCommand() && (step.Env != nil || step.Shows != "" || step.Hides != "" || step.DryRuns != nil || step.Writes != nil):
@@ -53,8 +55,8 @@ func (step Step) validateKeys() error {
 		return errors.New("a stock step runs no hooktrail, released or not")
 	case !step.runsCommand() && step.Patch == nil && step.As != "":
 		return errors.New("as needs apply, plan, hooktrail or patch")
-	case step.Hooktrail == nil && (step.Exit != 0 || step.Save != ""):
-		return errors.New("exit and save need hooktrail")
+	case len(step.Hooktrail)+len(step.Kubectl)+len(step.Helm) == 0 && (step.Exit != 0 || step.Save != "" || step.SameAs != ""):
+		return errors.New("exit, save and same_as need hooktrail, kubectl or helm")
 	case step.Patch == nil && (step.Type != "" || step.Manager != "" || step.Subresource != ""):
 		return errors.New("type, manager and subresource need patch")
 	case !step.addressesObject() && step.Object != "":

@@ -56,7 +56,7 @@ func TestASummaryIsTheSameInEveryMode(t *testing.T) {
 			Updates: []summaryField{{Path: "metadata.labels.injected", Op: "removed"}},
 		},
 		{
-			Address: `kubernetes_secret_v1.app["app"]`, Type: "kubernetes_secret_v1", Hidden: []summaryField{{Path: "data.token", Op: "added", Evidence: "state"}},
+			Address: `kubernetes_secret_v1.app["app"]`, Type: "kubernetes_secret_v1", Hidden: []summaryField{{Path: "data.token", Op: "added", Evidence: "record"}},
 			Drift: []summaryField{{Path: "data.password", Managers: []string{manager}}},
 		},
 		{Address: "kubernetes_manifest.app", Type: "kubernetes_manifest", Hidden: added("spec.parameters.injected")},

@@ -74,7 +74,7 @@ resource "kubernetes_secret_v1" "app" {
 	assert.NoError(t, err)
 	assert.NoError(t, json.Unmarshal(text, &state))
 	private := string(state.Resources[0].Instances[0].Private)
-	shows(t, private, `"data","ca"`)
+	shows(t, private, `"ca":"present"`)
 	decoded, _ := base64.StdEncoding.DecodeString("fromHook")
 	for _, value := range []string{"hunter1", base64.StdEncoding.EncodeToString([]byte("hunter1")), "fromHook", string(decoded)} {
 		if strings.Contains(private, value) || strings.Contains(private, record.Sum(value)) {

@@ -152,8 +152,8 @@ func TestAnUnreadableRecordHidesNothing(t *testing.T) {
 		status int
 		shows  string
 	}{
-		{valid, succeeds, "hid 1"},
-		{strings.Replace(valid, `"version":1`, `"version":2`, 1), hasChanges, `"debug".*hides nothing.*unknown record version 2`},
+		{valid, hasChanges, `"debug".*cannot verify the record`},
+		{strings.Replace(valid, `"version":2`, `"version":3`, 1), hasChanges, `"debug".*hides nothing.*unknown record version 3`},
 		{valid[:len(valid)-1], hasChanges, `"debug".*hides nothing.*damaged\s+record`},
 		{strings.Replace(valid, `"name":"app"`, `"name":"other"`, 1), hasChanges, `"debug"`},
 	} {

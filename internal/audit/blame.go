@@ -4,18 +4,20 @@ import (
 	"slices"
 
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
 // Follow returns the value at a path in each version, or nil where it is absent.
 // A list element is followed through edits and shifts.
-func Follow(versions []any, path record.Path) []any {
+func Follow(s schema.Schema, versions []any, path record.Path) []any {
 	values := slices.Clone(versions)
 	for _, step := range path {
 		if step.IsElement() {
-			values = followElement(values, step)
+			values, s = followElement(s, values, step), s.Element()
 			continue
 		}
+		s = s.Member(step.Field)
 		for i, value := range values {
 			object, _ := value.(map[string]any)
 			values[i] = object[step.Field]
@@ -24,7 +26,7 @@ func Follow(versions []any, path record.Path) []any {
 	return values
 }
 
-func followElement(values []any, step record.Step) []any {
+func followElement(s schema.Schema, values []any, step record.Step) []any {
 	lists, elements := make([][]any, len(values)), make([]any, len(values))
 	anchor, anchorIndex := record.NoIndex, record.NoIndex
 	for i, value := range values {
@@ -37,10 +39,10 @@ func followElement(values []any, step record.Step) []any {
 		if elements[i] = lists[i][index]; i == 0 {
 			break
 		}
-		index = record.Align(lists[i-1], lists[i])[index]
+		index = jsondiff.Counterparts(s, lists[i-1], lists[i])[index]
 	}
 	for i, index := anchor+1, anchorIndex; index != record.NoIndex && i < len(lists); i++ {
-		if index = slices.Index(record.Align(lists[i-1], lists[i]), index); index != record.NoIndex {
+		if index = slices.Index(jsondiff.Counterparts(s, lists[i-1], lists[i]), index); index != record.NoIndex {
 			elements[i] = lists[i][index]
 		}
 	}
@@ -48,8 +50,8 @@ func followElement(values []any, step record.Step) []any {
 }
 
 // ChangingSteps returns each i for which the value differs between versions i and i+1.
-// For a reordering, only a change of order counts.
-func ChangingSteps(values []any, op record.Op) []int {
+// For a reordering, only a change of order counts. The schema is the value's.
+func ChangingSteps(s schema.Schema, values []any, op record.Op) []int {
 	var steps []int
 	for i := range len(values) - 1 {
 		before, after := values[i], values[i+1]
@@ -57,7 +59,7 @@ func ChangingSteps(values []any, op record.Op) []int {
 		if op == record.Reordered {
 			was, _ := before.([]any)
 			is, _ := after.([]any)
-			changed = jsondiff.IsReordered(record.Align(was, is))
+			changed = jsondiff.IsReordered(jsondiff.Align(s, was, is))
 		}
 		if changed {
 			steps = append(steps, i)

@@ -15,8 +15,10 @@ type Field struct {
 	By       record.Source   `json:"by"`
 	Evidence record.Evidence `json:"how"`
 	// User names the controller.
-	User  string `json:"user,omitempty"`
-	Risks []Risk `json:"risks,omitempty"`
+	User string `json:"user,omitempty"`
+	// Unverified is true if no known recorder has signed the entry, so that anybody could have written it.
+	Unverified bool   `json:"unverified,omitempty"`
+	Risks      []Risk `json:"risks,omitempty"`
 	Origin
 }
 
@@ -42,11 +44,15 @@ func (w Webhook) String() string { return strings.TrimSuffix(w.Configuration+"/"
 
 // FieldOf describes an entry.
 func FieldOf(e record.Entry) Field {
-	return Field{Path: e.Path.String(), Op: e.Op, By: e.By, Evidence: e.Evidence, User: e.User, Risks: RisksOf(e)}
+	return Field{Path: e.Path.String(), Op: e.Op, By: e.By, Evidence: e.Evidence, User: e.User, Unverified: e.Unverified, Risks: RisksOf(e)}
 }
 
 // Source says who made the change, as exactly as that is known.
 func (f Field) Source() string {
+	if f.Unverified {
+		f.Unverified = false
+		return f.Source() + " (unverified)"
+	}
 	switch {
 	case len(f.Webhooks) > 0:
 		return "webhook " + join(f.Webhooks, ", then ")

@@ -81,7 +81,7 @@ func (c contents) raisesPrivilege() bool {
 	case c.is("runAsUser", 0), c.is("type", "Unconfined"), c.is("procMount", "Unmasked"):
 		return true
 	}
-	return c.Op == record.Changed && slices.Contains(guards, last) && c.Digest == record.Sum(false)
+	return c.Op == record.Changed && (last == "drop" || slices.Contains(guards, last) && c.Digest == record.Sum(false))
 }
 
 // has reports whether the entry set something other than false or "" in or below a field of that name.

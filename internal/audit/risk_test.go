@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/hooktrail/hooktrail/internal/audit"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 )
 
 func TestRisks(t *testing.T) {
@@ -41,11 +42,11 @@ func TestRisks(t *testing.T) {
 		if yaml.Unmarshal([]byte(c.before), &before) != nil || yaml.Unmarshal([]byte(c.after), &after) != nil {
 			t.Fatalf("bad YAML in %v", c)
 		}
-		changes := audit.Changes(before, after)
+		changes := audit.Changes(schema.Of(map[string]any{"apiVersion": "v1", "kind": "Pod"}).Member("spec"), before, after)
 		if len(changes) != 1 {
 			t.Fatalf("%v has the changes %v", c, changes)
 		}
-		if got := audit.FieldOf(changes[0].Entry()).RiskList(); got != c.risks {
+		if got := audit.FieldOf(audit.EntryOf(changes[0])).RiskList(); got != c.risks {
 			t.Errorf("%q to %q has the risks %q, not %q", c.before, c.after, got, c.risks)
 		}
 	}

@@ -43,3 +43,8 @@ func IsFault(err error) bool {
 	isPassing := slices.Contains([]int{http.StatusUnauthorized, http.StatusRequestTimeout, http.StatusTooManyRequests}, code)
 	return By(err) == "" && (isPassing || code >= http.StatusInternalServerError)
 }
+
+// IsRefusal reports whether the cluster has judged a write and will not have it.
+func IsRefusal(err error) bool {
+	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err)
+}

@@ -1,4 +1,4 @@
-// Package dryrun prepares objects for dry runs, and reads from the answers what admission does. It sends nothing itself.
+// Package dryrun asks admission what it would make of an object, and reads the answers.
 package dryrun
 
 import (
@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	recordPath = record.FieldPath("metadata", "annotations", record.Annotation)
+	// RecordPath leads to the record's annotation.
+	RecordPath = record.FieldPath("metadata", "annotations", record.Annotation)
 	// jobLabels are put on a Job's pod template by the API server.
 	jobLabels = []string{"controller-uid", "job-name", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name"}
 )
@@ -35,7 +36,7 @@ func Bookkeeping(subject record.Subject) []record.Path {
 
 // Content returns the part of an object in which injections are looked for, spelled as it would be stored.
 func Content(object map[string]any) map[string]any {
-	for _, path := range append(Bookkeeping(record.SubjectOf(object)), recordPath) {
+	for _, path := range append(Bookkeeping(record.SubjectOf(object)), RecordPath) {
 		object = jsondiff.With(object, path, nil)
 	}
 	whole, _ := object["metadata"].(map[string]any)
@@ -49,11 +50,6 @@ func Content(object map[string]any) map[string]any {
 	return apitypes.AsStored(object)
 }
 
-// Between compares the contents of an object that was sent and of what came of it.
-func Between(sent, result map[string]any) jsondiff.Delta {
-	return jsondiff.Between(Content(sent), Content(result))
-}
-
 // InPlaceOf returns object with the identity, status and bookkeeping of live, fit to replace it.
 func InPlaceOf(live, object map[string]any) map[string]any {
 	metadata, _ := live["metadata"].(map[string]any)
@@ -62,16 +58,16 @@ func InPlaceOf(live, object map[string]any) map[string]any {
 	}
 	object = jsondiff.With(object, record.FieldPath("metadata"), metadata)
 	object["apiVersion"], object["kind"] = live["apiVersion"], live["kind"]
-	for _, path := range append(Bookkeeping(record.SubjectOf(live)), recordPath, record.FieldPath("status")) {
+	for _, path := range append(Bookkeeping(record.SubjectOf(live)), RecordPath, record.FieldPath("status")) {
 		object = jsondiff.With(object, path, jsondiff.At(live, path))
 	}
 	return object
 }
 
-// CopyOf returns what a client would send to create the object anew. It leaves
+// copyOf returns what a client would send to create the object anew under another name. It leaves
 // out what the API server has allocated, which a second object could not have.
-func CopyOf(object map[string]any) map[string]any {
-	subject, result := record.SubjectOf(object), Content(object)
+func copyOf(object map[string]any, subject record.Subject) map[string]any {
+	result := Content(object)
 	result = jsondiff.With(result, record.FieldPath("metadata", "name"), subject.Name)
 	if subject.Namespace != "" {
 		result = jsondiff.With(result, record.FieldPath("metadata", "namespace"), subject.Namespace)

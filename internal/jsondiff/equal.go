@@ -1,47 +1,36 @@
 package jsondiff
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/hooktrail/hooktrail/record"
 )
 
 // Equal reports whether two trees are the same JSON. Numbers may have been decoded into different types.
-func Equal(a, b any) bool { return equal(a, b, false) }
-
-// Alike is [Equal] with scalars compared by their text, as Terraform and a record's digests do.
-func Alike(a, b any) bool { return equal(a, b, true) }
-
-func equal(a, b any, byText bool) bool {
+func Equal(a, b any) bool {
 	switch x := a.(type) {
 	case map[string]any:
 		y, isObject := b.(map[string]any)
-		if !isObject || len(x) != len(y) {
-			return false
-		}
-		for name, value := range x {
-			if other, found := y[name]; !found || !equal(value, other, byText) {
-				return false
-			}
-		}
-		return true
+		return isObject && maps.EqualFunc(x, y, Equal)
 	case []any:
 		y, isList := b.([]any)
-		return isList && slices.EqualFunc(x, y, func(a, b any) bool { return equal(a, b, byText) })
-	case nil:
-		return b == nil
-	case string, bool:
-		if a == b || !byText {
-			return a == b
-		}
+		return isList && slices.EqualFunc(x, y, Equal)
+	case nil, string, bool:
+		return a == b
 	}
-	first, _ := record.ScalarText(a)
-	second, isScalar := record.ScalarText(b)
 	_, isString := b.(string)
-	return isScalar && first == second && (byText || !isString)
+	return !isString && hasSameText(a, b)
 }
 
-// Covers reports whether whole has everything that part has. Its objects may have further fields.
+func hasSameText(a, b any) bool {
+	first, _ := record.ScalarText(a)
+	second, isScalar := record.ScalarText(b)
+	return isScalar && first == second
+}
+
+// Covers reports whether whole has everything that a configuration's part asks for. Its objects may have
+// further fields, and scalars count by their text, as they do in Terraform.
 func Covers(whole, part any) bool {
 	switch p := part.(type) {
 	case map[string]any:
@@ -56,7 +45,7 @@ func Covers(whole, part any) bool {
 		w, _ := whole.([]any)
 		return slices.EqualFunc(w, p, Covers)
 	}
-	return Alike(whole, part)
+	return whole == nil && part == nil || isScalar(part) && hasSameText(part, whole)
 }
 
 // Containers converts two values, of which one may be absent, to one container type.
@@ -77,7 +66,7 @@ func HasPrefix[S ~[]E, E comparable](path, prefix S) bool {
 	return len(prefix) <= len(path) && Overlap(path, prefix)
 }
 
-// At returns the value at a path, or nil.
+// At returns the value at a path, or nil. It reads each list on the way, so a loop should use a [record.Locator].
 func At(tree any, path record.Path) any {
 	_, value := record.NewLocator(tree).Locate(path)
 	return value

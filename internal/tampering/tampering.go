@@ -78,7 +78,7 @@ func Owners(e record.Entry, object map[string]any, managers []ownership.Manager)
 	if value == nil || e.Op == record.Reordered {
 		return nil
 	}
-	return ownership.Owners(managers, object, location)
+	return ownership.ManagersAt(managers, object, location)
 }
 
 // IsSuperseded reports whether the [Owners] of a field that no longer matches are Terraform's alone. Then nobody

@@ -9,6 +9,7 @@
 package withheld
 
 import (
+	"crypto/ed25519"
 	"slices"
 	"strings"
 
@@ -30,11 +31,11 @@ func Note(text string) map[string]any {
 }
 
 // Read returns the record that an object's managers note. It is the zero value if that is missing or unreadable.
-func Read(subject record.Subject, managers []ownership.Manager) (r record.Record) {
+func Read(subject record.Subject, managers []ownership.Manager, keys []ed25519.PublicKey) (r record.Record) {
 	if i := slices.IndexFunc(managers, func(m ownership.Manager) bool { return m.Name == Manager }); i >= 0 {
 		texts, _ := managers[i].Fields[rootField].(map[string]any)
 		for text := range texts {
-			r, _ = record.DecodeFor(subject, strings.TrimPrefix(text, "f:"))
+			r, _ = record.DecodeVerified(subject, strings.TrimPrefix(text, "f:"), keys)
 		}
 	}
 	return r
@@ -80,7 +81,7 @@ func Outside(noted record.Record, entries []record.Entry) record.Record {
 }
 
 func valueID(e record.Entry) string {
-	return e.ID() + " " + e.Digest + e.Seal + " " + e.Was + " " + e.Place
+	return e.ID() + " " + e.Digest + e.Seal + " " + e.Was + " " + e.List
 }
 
 func isAmong(entries []record.Entry, id func(record.Entry) string) func(record.Entry) bool {

@@ -1,6 +1,8 @@
 package withheld_test
 
 import (
+	"crypto/ed25519"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
+	"github.com/hooktrail/hooktrail/internal/tampering"
 	"github.com/hooktrail/hooktrail/internal/withheld"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -35,14 +38,31 @@ func TestANoteCompletesTheStoredRecordToTheTrueOne(t *testing.T) {
 		stored, whole := drawRecord(random), drawRecord(random)
 		text, err := record.Encode(withheld.Between(stored, whole))
 		assert.NoError(t, err)
+		public, private, _ := ed25519.GenerateKey(nil)
+		keys := []ed25519.PublicKey{public}
+		text = record.Sign(text, private)
 		managers := []ownership.Manager{{Name: "Terraform"}, {Name: withheld.Manager, Fields: withheld.Note(text)}}
 
-		got := withheld.Complete(stored, withheld.Read(subject, managers))
+		got := withheld.Complete(stored, withheld.Read(subject, managers, keys))
 		slices.SortFunc(got.Entries, func(a, b record.Entry) int { return strings.Compare(a.ID(), b.ID()) })
 		assert.Equal(t, fmt.Sprint("entries of seed ", seed), fmt.Sprint(got.Entries), fmt.Sprint(whole.Entries))
 
 		copied := subject
 		copied.Name = "copy"
-		assert.Equal(t, "the note, read on a copy of the object", withheld.Read(copied, managers), record.Record{})
+		assert.Equal(t, "the note, read on a copy of the object", withheld.Read(copied, managers, keys), record.Record{})
 	}
+}
+
+func TestTheNotesOfVersion1Open(t *testing.T) {
+	var golden struct{ Stored map[string]any }
+	assert.NoError(t, json.Unmarshal([]byte(assert.ReadFile(t, "../../record/testdata/v1/pod.json")), &golden))
+	managers := ownership.Managers(golden.Stored)
+	findings := withheld.Read(record.SubjectOf(golden.Stored), managers, nil).Check(golden.Stored, nil)
+	if len(findings) != 1 || findings[0].State != record.Matches || !findings[0].Unverified {
+		t.Errorf("withheld: %+v", findings)
+	}
+	r, err := record.Decode(record.Text(golden.Stored))
+	assert.NoError(t, err)
+	writer, _ := tampering.Read(managers).WriterOf(r.Tampered[0].Entry)
+	assert.Equal(t, "who tampered", writer, "alice")
 }

@@ -39,7 +39,7 @@ locals {
   # A record in a later format, or one that a controller copied from another object, explains nothing.
   recorded = [
     for object in local.objects : object if try(
-      object.record.version == 1 &&
+      contains([1, 2], object.record.version) &&
       object.record.object.kind == object.kind &&
       regex("^(?:.*/)?", object.record.object.apiVersion) == object.group &&
       try(object.record.object.namespace, null) == object.metadata.namespace &&

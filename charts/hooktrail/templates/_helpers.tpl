@@ -41,6 +41,10 @@ hooktrail-tls
 {{- end -}}
 {{- end }}
 
+{{- define "hooktrail.signingSecret" -}}
+{{- .Values.signing.secretName | default (eq .Values.certificate.source "cert-manager" | ternary "hooktrail-issued-signing" "hooktrail-signing") -}}
+{{- end }}
+
 {{/* Empty if the key is derived from the TLS key. */}}
 {{- define "hooktrail.keysSecret" -}}
 {{- .Values.keys.secretName | default (eq .Values.certificate.source "chart" | ternary "hooktrail-keys" "") -}}

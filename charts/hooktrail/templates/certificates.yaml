@@ -1,5 +1,4 @@
 {{- if eq .Values.certificate.source "cert-manager" }}
-{{- if not .Values.certificate.issuerRef }}
 apiVersion: cert-manager.io/v1
 kind: Issuer
 metadata:
@@ -7,6 +6,7 @@ metadata:
 spec:
   selfSigned: {}
 ---
+{{- if not .Values.certificate.issuerRef }}
 # An authority that outlives the serving certificate, whose renewal then leaves the CA bundle alone.
 apiVersion: cert-manager.io/v1
 kind: Certificate

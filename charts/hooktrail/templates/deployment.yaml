@@ -62,6 +62,7 @@ spec:
             - --log-level={{ .Values.logLevel }}
             - --policy=/etc/hooktrail/policy/policy.yaml
             - --cert-dir=/etc/hooktrail/tls
+            - --signing-dir=/etc/hooktrail/signing
             {{- if $keys }}
             - --keys=/etc/hooktrail/keys/keys
             {{- end }}
@@ -89,6 +90,7 @@ spec:
           volumeMounts:
             - {name: policy, mountPath: /etc/hooktrail/policy, readOnly: true}
             - {name: tls, mountPath: /etc/hooktrail/tls, readOnly: true}
+            - {name: signing, mountPath: /etc/hooktrail/signing, readOnly: true}
             {{- if $keys }}
             - {name: keys, mountPath: /etc/hooktrail/keys, readOnly: true}
             {{- end }}
@@ -100,6 +102,8 @@ spec:
           configMap: {name: hooktrail-policy}
         - name: tls
           secret: {secretName: {{ include "hooktrail.tlsSecret" . | quote }}}
+        - name: signing
+          secret: {secretName: {{ include "hooktrail.signingSecret" . | quote }}}
         {{- with $keys }}
         - name: keys
           secret: {secretName: {{ quote . }}}

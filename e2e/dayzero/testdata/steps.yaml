@@ -34,7 +34,7 @@ steps:
   - {object: configmap/api, live: {/metadata/labels: {release: '2', cost-center: '42'}, /data: {mode: api}}}
   - {object: configmap/cart, live: {/metadata/labels: {release: '2', cost-center: '42'}}}
   - {object: secret/db, live: {/data/ca: aW5qZWN0ZWQ=, /data/password: cmVzb2x2ZWQ=}}
-  - {object: role/app, live: {/rules/0/verbs: [get], /rules/1/resources: [injected]}}
+  - {object: role/app, live: {/rules/0/verbs: [get], /rules/1: null}} # The plan showed the whole edited list.
   - {object: rolebinding/app, live: {/subjects/name=auditors/kind: Group}}
   - {object: serviceaccount/app, live: {/imagePullSecrets: [{name: mirror}]}}
   - {object: serviceaccount/cart, live: {/imagePullSecrets: [{name: mirror}]}}

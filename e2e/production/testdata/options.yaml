@@ -22,6 +22,7 @@ webhook:
   clientCAConfigMap: callers
 certificate: {source: secret, secretName: "123"}
 keys: {secretName: keys}
+signing: {secretName: "456", certificate: a certificate, readers: [auditors]}
 metrics:
   port: 10261
   dashboard: {enabled: true}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -12,6 +13,12 @@ import (
 func (f *watched) findReplaced(w write) {
 	if f.replaced == nil || *f.replaced != nil || f.Was == "" || f.Op == record.Reordered {
 		return
+	}
+	// A removed element lacks the API server's defaults here. It is then known by its name.
+	if len(w.versions) > 0 && f.Op == record.Removed && f.Path.Last().IsElement() {
+		if *f.replaced = jsondiff.At(w.versions[0], f.Path); *f.replaced != nil {
+			return
+		}
 	}
 	var request any
 	if json.Unmarshal(w.RequestObject, &request) == nil {
@@ -31,11 +38,7 @@ func (f *watched) search(value any) any {
 			children = append(children, v[name])
 		}
 	}
-	// A removed element lacks the API server's defaults here. It is then known by its key.
-	object, isObject := value.(map[string]any)
-	last := f.Path.Last()
-	key, _ := record.ScalarText(object[last.Key])
-	if record.Sum(value) == f.Was || isObject && last.IsElement() && key == last.Value && f.Replaced(value, nil) {
+	if f.Replaced(value) {
 		return value
 	}
 	for _, child := range children {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/audit"
 	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -15,25 +16,32 @@ func versionsOf(e event, mutations []mutation) []any {
 		return nil
 	}
 	// A patch that replaces all of the spec has the API server's spelling, which must not look like a change.
-	versions, object := []any{apitypes.AsStored(submitted)}, any(submitted)
+	versions, object := []any{apitypes.AsStored(submitted)}, submitted
 	for _, m := range mutations {
 		object = applied(object, m.patch)
-		patched, _ := object.(map[string]any)
-		versions = append(versions, apitypes.AsStored(patched))
+		versions = append(versions, apitypes.AsStored(object))
 	}
 	return versions
 }
 
+func schemaOf(versions []any) schema.Schema {
+	if len(versions) == 0 {
+		return schema.Schema{}
+	}
+	submitted, _ := versions[0].(map[string]any)
+	return schema.Of(submitted)
+}
+
 // replay returns the webhooks that gave the field its recorded value. isFound is false if no version has the field.
 func (f *watched) replay(versions []any, mutations []mutation) (changers []audit.Webhook, isFound bool) {
-	values := audit.Follow(versions, f.Path)
+	values := audit.Follow(schemaOf(versions), versions, f.Path)
 	if !slices.ContainsFunc(values, func(value any) bool { return value != nil }) {
 		return nil, false
 	}
 	if !f.holds(values[len(values)-1]) {
 		return nil, true
 	}
-	for _, step := range audit.ChangingSteps(values, f.Op) {
+	for _, step := range audit.ChangingSteps(schemaOf(versions).At(f.Path), values, f.Op) {
 		if m := mutations[step]; !f.mayHaveCarried(m, values[step], values[step+1]) {
 			changers = append(changers, m.webhook)
 		}
@@ -45,7 +53,7 @@ func (f *watched) replay(versions []any, mutations []mutation) (changers []audit
 }
 
 func (f *watched) endsWithValue(versions []any) bool {
-	values := audit.Follow(versions, f.Path)
+	values := audit.Follow(schemaOf(versions), versions, f.Path)
 	return f.holds(values[len(values)-1])
 }
 
@@ -57,7 +65,7 @@ func (f *watched) mayHaveCarried(m mutation, before, after any) bool {
 	case before == nil && f.Evidence == record.Inferred:
 		return !slices.ContainsFunc(m.patch, func(o operation) bool { return f.bearingOf(o) == sets })
 	case before == nil:
-		return record.Sum(after) == f.Was
+		return f.Replaced(after)
 	case f.Op == record.Reordered || was.IsZero() || len(was.Missing(record.FieldsOf(after), nil)) > 0:
 		return false
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/audit"
 	"github.com/hooktrail/hooktrail/internal/audit/auditlog"
 	"github.com/hooktrail/hooktrail/internal/audit/cluster"
+	kubeschema "github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -54,6 +55,7 @@ func TestAttribution(t *testing.T) {
 		setOther = "[{op: add, path: /m/other, value: v}]"
 		wholeMap = "[{op: replace, path: /m, value: {k: v, other: v}}]"
 	)
+	keyed := kubeschema.Defined(nil, parse[map[string]any]("properties: {l: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name]}}"))
 	for name, c := range map[string]struct{ before, after, log, source string }{
 		"a default shows in a coarse patch": {
 			"m: {k: default}", "m: {k: v}",
@@ -102,7 +104,7 @@ func TestAttribution(t *testing.T) {
 			event("patch", 200, "{}", "[{op: add, path: /l/-, value: {name: q}}]", "[{op: replace, path: /l/0/name, value: p}]"), "webhook b",
 		},
 	} {
-		entry := audit.Changes(parse[map[string]any](c.before), parse[map[string]any](c.after))[0].Entry()
+		entry := audit.EntryOf(audit.Changes(keyed, parse[map[string]any](c.before), parse[map[string]any](c.after))[0])
 		field := audit.Field{By: record.Webhook}
 		var tracker auditlog.Tracker
 		tracker.Watch(cluster.Ref{Kind: cluster.Kind{Resource: schema.GroupVersionResource{Resource: "namespaces"}}, Name: "app"}, entry, &field.Origin)

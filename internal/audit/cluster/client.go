@@ -3,10 +3,14 @@ package cluster
 
 import (
 	"context"
+	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
+	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
@@ -22,6 +26,8 @@ type Client struct {
 	// Namespace applies to objects that name none.
 	Namespace string
 	Discovery *discovery.DiscoveryClient
+	// PublicKeys returns the keys with which the recorder signs, or none if they cannot be read.
+	PublicKeys func() []ed25519.PublicKey
 
 	dynamic      *dynamic.DynamicClient
 	metadata     metadata.Interface
@@ -50,10 +56,27 @@ func Connect(config *rest.Config, namespace string) (*Client, error) {
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
+	c.PublicKeys = sync.OnceValue(c.readPublicKeys)
 	if err := c.discover(); err != nil {
 		return nil, fmt.Errorf("cannot reach the cluster: %w", err)
 	}
 	return c, nil
+}
+
+func (c *Client) readPublicKeys() (keys []ed25519.PublicKey) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	holder, err := c.registration.ValidatingWebhookConfigurations().Get(ctx, record.KeyHolder, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		holder, err = c.registration.ValidatingWebhookConfigurations().Get(ctx, record.LocalKeyHolder, metav1.GetOptions{})
+	}
+	if err != nil {
+		return nil
+	}
+	for _, w := range holder.Webhooks {
+		keys = append(keys, record.PublicKeys(w.ClientConfig.CABundle)...)
+	}
+	return keys
 }
 
 // Ref names one object.
@@ -112,7 +135,7 @@ func (c *Client) Get(ctx context.Context, ref Ref) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, _ := RecordOf(object.Object)
+	r, _ := c.RecordOf(object.Object)
 	if kind, err := c.KindOf(r.Object.APIVersion, r.Object.Kind); err == nil && kind.Resource != ref.Kind.Resource {
 		if object, err = c.Objects(kind, ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{}); err != nil {
 			return nil, err
@@ -122,6 +145,6 @@ func (c *Client) Get(ctx context.Context, ref Ref) (map[string]any, error) {
 }
 
 // RecordOf returns an object's own record. That is the zero value if it has none, or a copy of another object's.
-func RecordOf(object map[string]any) (record.Record, error) {
-	return record.DecodeFor(record.SubjectOf(object), record.Text(object))
+func (c *Client) RecordOf(object map[string]any) (record.Record, error) {
+	return record.DecodeVerified(record.SubjectOf(object), record.Text(object), c.PublicKeys())
 }

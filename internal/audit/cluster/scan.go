@@ -53,11 +53,12 @@ type Gap struct {
 type Listed struct {
 	Ref
 	Metadata *metav1.ObjectMeta
+	client   *Client
 }
 
-// Record is [RecordOf] for a listed object.
+// Record is [Client.RecordOf] for a listed object.
 func (l Listed) Record() (record.Record, error) {
-	return record.DecodeFor(l.Subject(), l.Metadata.Annotations[record.Annotation])
+	return record.DecodeVerified(l.Subject(), l.Metadata.Annotations[record.Annotation], l.client.PublicKeys())
 }
 
 type page struct {
@@ -89,7 +90,7 @@ func (c *Client) Scan(ctx context.Context, scope Scope, visit func(Listed) error
 			}
 			for n := range p.items {
 				metadata := &p.items[n].ObjectMeta
-				if err := visit(Listed{Ref{kind, metadata.Namespace, metadata.Name}, metadata}); err != nil {
+				if err := visit(Listed{Ref{kind, metadata.Namespace, metadata.Name}, metadata, c}); err != nil {
 					return nil, err
 				}
 			}

@@ -118,7 +118,7 @@ func (c *Client) WriteRecord(ctx context.Context, ref Ref, w RecordWrite) (Liste
 	if err != nil {
 		return Listed{}, denial.WithoutValues(err)
 	}
-	return Listed{ref, &written.ObjectMeta}, nil
+	return Listed{ref, &written.ObjectMeta, c}, nil
 }
 
 // Metadata reads an object's metadata alone.
@@ -127,5 +127,5 @@ func (c *Client) Metadata(ctx context.Context, ref Ref) (Listed, error) {
 	if err != nil {
 		return Listed{}, err
 	}
-	return Listed{ref, &object.ObjectMeta}, nil
+	return Listed{ref, &object.ObjectMeta, c}, nil
 }

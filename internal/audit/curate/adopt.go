@@ -13,7 +13,7 @@ import (
 )
 
 // ErrNotAuthorized means that the recorder did not accept the entries.
-var ErrNotAuthorized = errors.New("the recorder refused the entries: you must be among policy.adopters in the chart's values")
+var ErrNotAuthorized = errors.New("the recorder refused the entries: it must be of this release, and you must be among policy.adopters in the chart's values")
 
 var errChanged = errors.New("the object changed after the proposal was made; run adopt again")
 
@@ -54,7 +54,7 @@ func (p Proposal) write() (cluster.RecordWrite, error) {
 	if r.Version == 0 {
 		r.Object = p.Ref.Subject()
 	}
-	r.Entries = slices.Concat(r.Entries, p.Entries)
+	r.Entries, r.Tampered = p.Entries, nil
 	text, err := record.Encode(r)
 	if err != nil {
 		return cluster.RecordWrite{}, err
@@ -75,11 +75,15 @@ func (a Adopter) submit(ctx context.Context, p Proposal, write cluster.RecordWri
 	if err != nil {
 		return err
 	}
-	if written.Metadata.Annotations[record.Annotation] == write.Text {
+	text := written.Metadata.Annotations[record.Annotation]
+	if text == write.Text {
 		return errors.Join(cluster.ErrNoRecorder, a.takeBack(ctx, p, written, write.DryRun))
 	}
 	accepted, _ := written.Record()
-	switch missing := without(p.Entries, accepted.Entries); {
+	verified := slices.DeleteFunc(accepted.Entries, func(e record.Entry) bool { return e.Unverified })
+	switch missing := without(p.Entries, verified); {
+	case accepted.Version != 0 && record.Verify(text, a.client.PublicKeys()) != nil && text != p.storedText:
+		return errors.New("the recorder's signature cannot be verified; `hooktrail doctor` says why")
 	case len(missing) == len(p.Entries):
 		return ErrNotAuthorized
 	case len(missing) > 0:

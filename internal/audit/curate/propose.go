@@ -17,6 +17,8 @@ import (
 	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
+	"github.com/hooktrail/hooktrail/internal/tampering"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -67,8 +69,8 @@ type Omission struct {
 	Reason string
 }
 
-// Propose finds the fields that no client owns and that admission adds, with the
-// same value, to a dry-run copy of what Terraform sent.
+// Propose finds the fields that no client owns and that admission adds, with the same value, to a dry-run
+// copy of what Terraform sent. It also proposes the record's unverified entries, even if the copy fails.
 func (a Adopter) Propose(ctx context.Context, ref cluster.Ref) (Proposal, error) {
 	object, err := a.client.Get(ctx, ref)
 	if err != nil {
@@ -79,29 +81,51 @@ func (a Adopter) Propose(ctx context.Context, ref cluster.Ref) (Proposal, error)
 		return Proposal{}, err
 	}
 	p := Proposal{Ref: ref, storedText: record.Text(object), resourceVersion: (&unstructured.Unstructured{Object: object}).GetResourceVersion()}
-	if p.stored, err = cluster.RecordOf(object); errors.Is(err, record.ErrUnknownVersion) {
+	if p.stored, err = a.client.RecordOf(object); errors.Is(err, record.ErrUnknownVersion) {
 		return Proposal{}, err
 	}
 	terraform, others := installation.SplitManagers(object, a.managers)
 	if len(terraform) == 0 {
 		return Proposal{}, fmt.Errorf("none of Terraform's field managers (%s) has written it", strings.Join(a.managers, ", "))
 	}
-	content := contentOf(object)
+	p.proposeUnverified(object, terraform, others)
+	content := dryrun.Content(object)
 	intent, _ := ownership.ClaimOf(terraform...).Extract(content).(map[string]any)
 	copied, err := a.admitCopy(ctx, ref, intent)
 	if err != nil {
-		return Proposal{}, err
+		return p, err
 	}
-	injected, err := cluster.RecordOf(copied)
+	injected, err := record.DecodeFor(record.SubjectOf(copied), record.Text(copied))
 	if err != nil {
 		return Proposal{}, err
 	}
-	for _, c := range audit.Changes(intent, content) {
+	for _, c := range audit.Changes(schema.Of(object), intent, content) {
 		if c.Op == record.Added {
-			p.judge(c, ownership.Owners(others, object, c.Location), copied, injected.Entries)
+			p.judge(c, ownership.ManagersAt(others, object, c.Location), copied, injected.Entries)
 		}
 	}
 	return p, nil
+}
+
+// proposeUnverified proposes the entries that still match and that no recorder has signed, such as those of
+// version 1. Anybody could have written them, so one is left out if managedFields shows that a person set its value.
+func (p *Proposal) proposeUnverified(object map[string]any, terraform, others []ownership.Manager) {
+	others = slices.DeleteFunc(slices.Clone(others), func(m ownership.Manager) bool { return m.Name == ownership.BeforeFirstApply })
+	for _, f := range p.stored.Check(object, nil) {
+		if !f.Unverified || f.State != record.Matches && f.State != record.Sealed {
+			continue
+		}
+		owners := tampering.Owners(f.Entry, object, others)
+		isDisputed := len(owners) > 0 && len(tampering.Owners(f.Entry, object, terraform)) == 0
+		if f.By == record.Controller {
+			isDisputed = slices.ContainsFunc(owners, ownership.IsHandTool) && f.Path.Last().Field != "kubectl.kubernetes.io/restartedAt"
+		}
+		if f.Unverified = false; isDisputed {
+			p.LeftOut = append(p.LeftOut, Omission{f.Path, "unverified, and set by " + strings.Join(owners, " and ")})
+		} else {
+			p.Entries = append(p.Entries, f.Entry)
+		}
+	}
 }
 
 // admitCopy returns what creating the object today would store.
@@ -119,7 +143,7 @@ func (a Adopter) admitCopy(ctx context.Context, ref cluster.Ref, intent map[stri
 }
 
 // judge sorts one field that Terraform does not own.
-func (p *Proposal) judge(c jsondiff.Change, owners []string, copied map[string]any, injected []record.Entry) {
+func (p *Proposal) judge(c *jsondiff.Change, owners []string, copied map[string]any, injected []record.Entry) {
 	explains := func(e record.Entry) bool { return e.Op != record.Reordered && jsondiff.Overlap(e.Path, c.Path) }
 	index := slices.IndexFunc(injected, func(e record.Entry) bool { return e.Op == record.Added && slices.Equal(e.Path, c.Path) })
 	inCopy := jsondiff.At(copied, c.Path)
@@ -144,7 +168,7 @@ func (p *Proposal) judge(c jsondiff.Change, owners []string, copied map[string]a
 }
 
 // mayBeDefault reports whether the API server may have filled the field in, as it does a Service's addresses.
-func mayBeDefault(c jsondiff.Change) bool {
+func mayBeDefault(c *jsondiff.Change) bool {
 	_, isObject := c.After.(map[string]any)
 	return !isObject && c.Path[0].Field != "data" && !slices.Contains(c.Path.FieldNames(), "metadata")
 }

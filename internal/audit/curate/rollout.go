@@ -7,6 +7,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/audit/cluster"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -34,7 +35,7 @@ func rolloutOf(ctx context.Context, client *cluster.Client, ref cluster.Ref, wri
 		return nil, err
 	}
 	var paths []record.Path
-	for _, c := range jsondiff.Diff(before.Object, after) {
+	for _, c := range jsondiff.Diff(schema.Of(after), before.Object, after).Changes {
 		if jsondiff.Overlap(c.Path, podTemplate) {
 			paths = append(paths, c.Path)
 		}

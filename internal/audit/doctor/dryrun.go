@@ -69,7 +69,7 @@ func (d *doctor) checkRecording(ctx context.Context) bool {
 		// Under a manager that its policy does not list, the recorder writes a record even if nothing was injected.
 		admitted, err = d.client.DryRun(ctx, ref, map[string]any{}, doctorName, record.MarkRelay)
 	}
-	r, unreadable := cluster.RecordOf(admitted)
+	r, unreadable := d.client.RecordOf(admitted)
 	switch {
 	case err != nil:
 		d.find(Failed, chooseNamespace, "The dry run was not possible: %v", err)
@@ -77,7 +77,12 @@ func (d *doctor) checkRecording(ctx context.Context) bool {
 		d.find(Failed, "Upgrade this program to the recorder's release.", "The dry run's record cannot be read: %v", unreadable)
 	case r.Version == 0:
 		d.find(Failed, "Read the recorder's log, and check that it is not set to observe only.", "A dry run came back without a record.")
+	case r.Version < record.Version:
+		d.find(Failed, "Upgrade the recorder, and then run `hooktrail adopt --all -A`.", "The recorder is too old to sign its records, so they hide nothing by themselves.")
+	case record.Verify(record.Text(admitted), d.client.PublicKeys()) != nil:
+		d.find(Failed, "Check that you may get the ValidatingWebhookConfiguration "+record.KeyHolder+", and that its caBundle is the certificate in the recorder's --signing-dir.",
+			"The dry run's record cannot be verified, so records hide nothing by themselves.")
 	}
-	d.otherwiseOK("A dry run came back with a record.")
+	d.otherwiseOK("A dry run came back with a signed record.")
 	return r.Version != 0
 }

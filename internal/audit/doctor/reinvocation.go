@@ -13,6 +13,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/audit"
 	"github.com/hooktrail/hooktrail/internal/audit/installation"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/internal/trail"
 )
 
@@ -24,7 +25,7 @@ func (d *doctor) checkReinvocation(ctx context.Context, trials []trial) {
 	policies := installation.ReinvokedPolicies(ctx, d.client)
 	reported, tried := map[string]bool{}, 0
 	for _, t := range trials {
-		_, stops, err := d.client.Follow(ctx, t.ref, t.object, rand.String(16))
+		admitted, stops, err := d.client.Follow(ctx, t.ref, t.object, rand.String(16))
 		suspects := strings.Join(d.reinvoked(ctx, t, stops, policies), " or ")
 		stops = slices.DeleteFunc(stops, func(s trail.Stop) bool { return s.Hook != trail.Record })
 		if err == nil {
@@ -40,9 +41,9 @@ func (d *doctor) checkReinvocation(ctx context.Context, trials []trial) {
 		if len(stops) < 2 {
 			continue
 		}
-		if changes := audit.Changes(stops[0].Object, stops[1].Object); len(changes) > 0 {
+		if changes := audit.Changes(schema.Of(admitted), stops[0].Object, stops[1].Object); len(changes) > 0 {
 			result := "The recorder takes the repeat out."
-			if left := audit.Changes(stops[0].Object, stops[len(stops)-1].Object); len(left) > 0 {
+			if left := audit.Changes(schema.Of(admitted), stops[0].Object, stops[len(stops)-1].Object); len(left) > 0 {
 				changes, result = left, "That stays, and the recorder's patch may be what causes the call."
 			}
 			reported[suspects] = true

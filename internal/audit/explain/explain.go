@@ -43,18 +43,13 @@ type Options struct {
 	Trace bool
 }
 
-// Object explains an object in the cluster. If readLog is set, it is asked to name the webhooks.
-func Object(ctx context.Context, client *cluster.Client, ref cluster.Ref, readLog func(*auditlog.Tracker) error) (Explanation, error) {
-	return Options{ReadLog: readLog}.Object(ctx, client, ref)
-}
-
 // Object explains an object in the cluster.
 func (o Options) Object(ctx context.Context, client *cluster.Client, ref cluster.Ref) (_ Explanation, err error) {
 	object, err := client.Get(ctx, ref)
 	if err != nil {
 		return Explanation{}, err
 	}
-	r, _ := inspect.RecordOf(object) // The explanation says why it cannot be read.
+	r, unreadable := inspect.RecordOf(client, object)
 	findings := inspect.For(ctx, client).Object(object, r)
 	if o.ReadLog != nil {
 		var tracker auditlog.Tracker
@@ -71,7 +66,7 @@ func (o Options) Object(ctx context.Context, client *cluster.Client, ref cluster
 			return Explanation{}, err
 		}
 	}
-	x := explanationOf(object, findings)
+	x := explanationOf(object, r, unreadable, findings)
 	if record.Text(object) == "" {
 		x.Notes = append(x.Notes, "No record: "+installation.WhyNoRecord(ctx, client, ref, object))
 	}
@@ -91,11 +86,11 @@ func trace(ctx context.Context, client *cluster.Client, object map[string]any, f
 	return errors.Join(err, context.Cause(ctx), removeProbes())
 }
 
-func explanationOf(object map[string]any, findings []inspect.Finding) Explanation {
+func explanationOf(object map[string]any, r record.Record, unreadable error, findings []inspect.Finding) Explanation {
 	x := Explanation{Object: audit.Presentable(object), Fields: []Field{}}
-	switch r, err := inspect.RecordOf(object); {
-	case err != nil:
-		x.Notes = append(x.Notes, fmt.Sprintf("The record cannot be read, so nothing is hidden from Terraform: %v.", err))
+	switch {
+	case unreadable != nil:
+		x.Notes = append(x.Notes, fmt.Sprintf("The record cannot be read, so nothing is hidden from Terraform: %v.", unreadable))
 	case r.Version == 0 && record.Text(object) != "":
 		x.Notes = append(x.Notes, "The record was copied from another object, and means nothing here.")
 	case r.Omitted > 0:

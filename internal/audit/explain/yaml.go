@@ -53,6 +53,8 @@ func (f Field) describe() string {
 		if text += "; NO LONGER MATCHES"; f.Editor() != "" {
 			text += ", changed by " + f.Editor()
 		}
+	case record.ListChanged:
+		text += "; matches, but the rest of its list has changed"
 	case record.Sealed:
 		text += "; only the recorder can check it"
 	default:

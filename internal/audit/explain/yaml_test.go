@@ -12,6 +12,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/audit"
 	"github.com/hooktrail/hooktrail/internal/audit/inspect"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -31,8 +32,8 @@ func TestTheMarkedObjectIsTheSameYAMLAndPrintable(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		content := map[string]any{"spec": values(3).Draw(t, "spec")}
 		r := record.Record{Object: record.Subject{APIVersion: "v1", Kind: "Thing", Name: "a"}}
-		for _, c := range audit.Changes(map[string]any{"spec": values(3).Draw(t, "before")}, content) {
-			e := c.Entry()
+		for _, c := range audit.Changes(schema.Schema{}, map[string]any{"spec": values(3).Draw(t, "before")}, content) {
+			e := audit.EntryOf(c)
 			e.User = texts.Draw(t, "user")
 			r.Entries = append(r.Entries, e)
 		}
@@ -46,7 +47,7 @@ func TestTheMarkedObjectIsTheSameYAMLAndPrintable(t *testing.T) {
 		}
 		findings := inspect.Inspector{Managers: ownership.DefaultManagers}.Object(object, r)
 		inspect.Recover(object, findings)
-		x := explanationOf(object, findings)
+		x := explanationOf(object, r, nil, findings)
 		var out strings.Builder
 		var parsed map[string]any
 		if err := x.WriteYAML(&out, false); err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/internal/trail"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 const (
@@ -76,7 +77,7 @@ func (in Installation) Managers() []string {
 // SplitManagers tells Terraform's managers of an object from all others. Those are the ones
 // that match [Installation.Managers], and the one that the object's record names.
 func SplitManagers(object map[string]any, patterns []string) (terraform, others []ownership.Manager) {
-	r, _ := cluster.RecordOf(object) // An unreadable record names none.
+	r, _ := record.DecodeFor(record.SubjectOf(object), record.Text(object)) // An unreadable record names none.
 	for _, m := range ownership.Managers(object) {
 		if m.Subresource == "" && (ownership.MatchesManager(patterns, m.Name) || m.Name != "" && m.Name == r.Manager) {
 			terraform = append(terraform, m)

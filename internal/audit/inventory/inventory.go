@@ -94,7 +94,7 @@ func List(ctx context.Context, client *cluster.Client, options Options, emit fun
 func scanRecords(ctx context.Context, client *cluster.Client, scope cluster.Scope, visit func(cluster.Listed, record.Record) error) ([]cluster.Gap, error) {
 	var unreadable []cluster.Gap
 	gaps, err := client.Scan(ctx, scope, func(object cluster.Listed) error {
-		r, err := inspect.RecordOfListed(object)
+		r, err := inspect.RecordOfListed(client, object)
 		switch {
 		case err != nil:
 			unreadable = append(unreadable, cluster.Gap{What: object.String(), Reason: err.Error()})

@@ -107,7 +107,7 @@ func (x *examination) examinePage(ctx context.Context, kind cluster.Kind, page [
 	var objects errgroup.Group
 	objects.SetLimit(parallelObjects)
 	for i, item := range page {
-		r, _ := inspect.RecordOf(item.Object) // The scan of metadata has named the damaged ones.
+		r, _ := inspect.RecordOf(x.client, item.Object) // The scan of metadata has named the damaged ones.
 		if servedVersion(x.client, kind, r).Resource != kind.Resource {
 			continue
 		}
@@ -160,7 +160,7 @@ func (x *examination) examine(ctx context.Context, ref cluster.Ref, object map[s
 		case f.Superseded:
 			row.successor = value
 		case f.State == record.Matches && row.Mirror == "":
-			row.Mirror = record.MirrorSum(f.Path, f.Detail.Replaced, value) // The first release's recorder notes none.
+			row.Mirror = record.MirrorSum(f.Path, f.Detail.Replaced, value) // An adopted entry may have none.
 		}
 		rows = append(rows, row)
 	}

@@ -3,6 +3,8 @@
 package original
 
 import (
+	"iter"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -14,32 +16,60 @@ import (
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// longestText bounds the texts whose parts are tried.
-const longestText = 512
+// longestText bounds the texts whose parts are tried, and mostTries the parts of one value.
+const (
+	longestText = 512
+	mostTries   = 4096
+)
 
-// Find returns the scalar that an entry changed or removed, or nil. It tries common words, numbers and
-// quantities, the object's other texts in that place, and their parts: mirror.example/nginx:1 gives nginx:1.
+// Find returns the value that an entry changed or removed, or nil. It tries common words, numbers and
+// quantities, and the parts of the present text: mirror.example/nginx:1 gives nginx:1.
+// In a list it tries that for one text at a time.
 func Find(object map[string]any, e record.Entry) any {
-	if e.Was == "" || !e.WasFields.IsZero() || e.Op != record.Changed && e.Op != record.Removed {
+	if e.Was == "" || e.Op != record.Changed && e.Op != record.Removed {
 		return nil
 	}
 	present := jsondiff.At(object, e.Path)
 	if text, isCommon := common()[e.Was]; isCommon {
 		return typed(text, object, e.Path, present)
 	}
-	// A rewritten element of a list such as args is recorded as one removal and one addition.
-	relatives := []any{present}
-	if e.Path.Last().IsElement() {
-		relatives, _ = jsondiff.At(object, e.Path[:len(e.Path)-1]).([]any)
-	}
-	for _, relative := range relatives {
-		text, _ := relative.(string)
-		parts := partsOf(text)
-		if i := slices.IndexFunc(parts, func(part string) bool { return record.Sum(part) == e.Was }); i >= 0 {
-			return parts[i]
+	tries := mostTries
+	for candidate := range variantsOf(present) {
+		if e.Replaced(candidate) {
+			return candidate
+		}
+		if tries--; tries == 0 {
+			break
 		}
 	}
 	return nil
+}
+
+// variantsOf yields a value with one of its texts replaced by a part of that.
+func variantsOf(value any) iter.Seq[any] {
+	return func(yield func(any) bool) {
+		var children []any
+		var with func(i int, child any) any
+		switch v := value.(type) {
+		case string:
+			_ = slices.ContainsFunc(partsOf(v), func(part string) bool { return !yield(part) })
+		case []any:
+			children, with = v, func(i int, child any) any { return slices.Replace(slices.Clone(v), i, i+1, child) }
+		case map[string]any:
+			names := slices.Sorted(maps.Keys(v))
+			for _, name := range names {
+				children = append(children, v[name])
+			}
+			with = func(i int, child any) any { return jsondiff.With(v, record.FieldPath(names[i]), child) }
+		}
+		for i, child := range children {
+			for variant := range variantsOf(child) {
+				if !yield(with(i, variant)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // partsOf returns a text's beginnings and ends. Each end that follows a slash also comes without an image's digest or tag.

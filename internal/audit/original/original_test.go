@@ -4,9 +4,10 @@ import (
 	"testing"
 
 	"github.com/hooktrail/hooktrail/internal/assert"
+	"github.com/hooktrail/hooktrail/internal/audit"
 	"github.com/hooktrail/hooktrail/internal/audit/original"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
-	"github.com/hooktrail/hooktrail/record"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 )
 
 func TestFindGivesTheValueWithItsTypeOrNothing(t *testing.T) {
@@ -24,13 +25,10 @@ func TestFindGivesTheValueWithItsTypeOrNothing(t *testing.T) {
 		{"priority", int64(7), int64(9), int64(7)},
 		{"hostPID", true, nil, true},
 		{"hostname", "mine", "theirs", nil},
-		{"args", []any{"-v", "--host=a"}, []any{"-v", "--host=a.dev"}, "--host=a"},
+		{"hosts", []any{"a", map[string]any{"host": "b"}}, []any{"a", map[string]any{"host": "dev.b"}}, []any{"a", map[string]any{"host": "b"}}},
 	} {
 		live := pod(c.field, c.after)
-		for _, change := range jsondiff.Diff(pod(c.field, c.before), live) {
-			if change.Op != record.Added {
-				assert.Equal(t, change.Entry().ID(), original.Find(live, change.Entry()), c.want)
-			}
-		}
+		entry := audit.EntryOf(jsondiff.Diff(schema.Of(live), pod(c.field, c.before), live).Changes[0])
+		assert.Equal(t, entry.ID(), original.Find(live, entry), c.want)
 	}
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/internal/trail"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -118,7 +119,8 @@ func (p previewer) preview(ctx context.Context, object map[string]any, result *R
 	if err != nil {
 		return err
 	}
-	for _, c := range audit.Changes(stops[0].Object, stops[len(stops)-1].Object) {
+	s := schema.Of(admitted)
+	for _, c := range audit.Changes(s, stops[0].Object, stops[len(stops)-1].Object) {
 		result.Changes = append(result.Changes, changeOf(c, object, admitted))
 	}
 	operation, objectLabels := registrationv1.Create, installation.LabelsOf(stops)
@@ -130,7 +132,7 @@ func (p previewer) preview(ctx context.Context, object map[string]any, result *R
 		result.Candidates = candidates
 	} else {
 		for i, c := range result.Changes {
-			result.Changes[i].Webhooks = p.probes.Name(c.path, c.Op, stops, candidates)
+			result.Changes[i].Webhooks = p.probes.Name(s, c.path, c.Op, stops, candidates)
 		}
 	}
 	return p.addFromRecord(ctx, ref, object, stored, result)
@@ -162,7 +164,7 @@ func (p previewer) addFromRecord(ctx context.Context, ref cluster.Ref, object ma
 	if result.Exists {
 		before, _ = stored.Record() // An unreadable record carries nothing over.
 	}
-	after, _ := cluster.RecordOf(admitted)
+	after, _ := p.client.RecordOf(admitted)
 	kept := 0
 	for _, e := range after.Entries {
 		switch {
@@ -170,7 +172,7 @@ func (p previewer) addFromRecord(ctx context.Context, ref cluster.Ref, object ma
 		case slices.ContainsFunc(before.Entries, func(old record.Entry) bool { return old.ID() == e.ID() }):
 			kept++
 		case e.Evidence == record.Inferred:
-			c := changeOf(jsondiff.Change{Path: e.Path, Op: e.Op, After: jsondiff.At(admitted, e.Path)}, object, admitted)
+			c := changeOf(&jsondiff.Change{Path: e.Path, Op: e.Op, After: jsondiff.At(admitted, e.Path)}, object, admitted)
 			c.Field = audit.FieldOf(e)
 			result.Changes = append(result.Changes, c)
 		}
@@ -182,12 +184,12 @@ func (p previewer) addFromRecord(ctx context.Context, ref cluster.Ref, object ma
 }
 
 // changeOf takes values from the sent and the admitted object where it can, since a trail abridges long strings.
-func changeOf(c jsondiff.Change, sent, admitted map[string]any) Change {
-	change := Change{Field: audit.FieldOf(c.Entry()), path: c.Path}
+func changeOf(c *jsondiff.Change, sent, admitted map[string]any) Change {
+	change := Change{Field: audit.FieldOf(audit.EntryOf(c)), path: c.Path}
 	show := func(value any, whole map[string]any) any {
 		full := jsondiff.At(whole, c.Path)
 		switch text, _ := value.(string); {
-		case value == nil:
+		case value == nil || c.Op == record.Reordered:
 			return nil
 		case audit.IsSecret(record.SubjectOf(admitted), c.Path):
 			return audit.Masked

@@ -20,6 +20,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/audit"
 	"github.com/hooktrail/hooktrail/internal/audit/cluster"
 	"github.com/hooktrail/hooktrail/internal/audit/installation"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/internal/trail"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -195,9 +196,9 @@ func atProbes(stops []trail.Stop) []any {
 }
 
 // Name returns the configurations across which a field changed, in order.
-func (p *Set) Name(path record.Path, op record.Op, stops []trail.Stop, candidates []audit.Webhook) []audit.Webhook {
+func (p *Set) Name(s schema.Schema, path record.Path, op record.Op, stops []trail.Stop, candidates []audit.Webhook) []audit.Webhook {
 	var webhooks []audit.Webhook
-	for _, step := range audit.ChangingSteps(audit.Follow(atProbes(stops), path), op) {
+	for _, step := range audit.ChangingSteps(s.At(path), audit.Follow(s, atProbes(stops), path), op) {
 		// Between the last probe of one round and the first of the next, only built-in plugins run.
 		if gap := step % len(p.names); gap < len(p.traced) {
 			if webhook := webhookIn(p.traced[gap], candidates); !slices.Contains(webhooks, webhook) {

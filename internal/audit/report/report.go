@@ -17,7 +17,7 @@ import (
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// Formats are the names that [New] takes.
+// Formats are the names that [Columns.New] takes.
 var Formats = []string{"table", "json", "csv", "html"}
 
 // Writer writes one report. JSON and CSV keep no rows in memory.
@@ -30,12 +30,7 @@ type Writer interface {
 // Columns are what a report has room for, beyond what metadata tells.
 type Columns struct{ Values, Stale bool }
 
-// New starts a report. The scope is a phrase for people, which the HTML page shows.
-func New(format string, out io.Writer, scope string) (Writer, error) {
-	return Columns{}.New(format, out, scope)
-}
-
-// New starts a report with these columns.
+// New starts a report with these columns. The scope is a phrase for people, which the HTML page shows.
 func (c Columns) New(format string, out io.Writer, scope string) (Writer, error) {
 	switch format {
 	case "table":
@@ -129,6 +124,9 @@ type csvReport struct {
 
 func (c csvReport) Add(row inventory.Row) error {
 	how := string(row.Evidence)
+	if row.Unverified {
+		how = "unverified"
+	}
 	if row.State == record.Differs {
 		how = tamperedBy("no longer matches", row)
 	}

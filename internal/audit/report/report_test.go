@@ -13,7 +13,7 @@ import (
 func write(t *testing.T, format, text string, rows ...inventory.Row) string {
 	t.Helper()
 	var out strings.Builder
-	w, err := report.New(format, &out, text)
+	w, err := report.Columns{}.New(format, &out, text)
 	for i := 0; err == nil && i < len(rows); i++ {
 		err = w.Add(rows[i])
 	}

@@ -131,7 +131,7 @@ func (s *Suggestions) add(in *instance, inspector inspect.Inspector, shapes *sha
 	if in.err != nil {
 		return in.err
 	}
-	r, err := cluster.RecordOf(in.object)
+	r, err := record.DecodeFor(record.SubjectOf(in.object), record.Text(in.object))
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/hooktrail/hooktrail/internal/audit"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -22,6 +23,7 @@ func parse(t *testing.T, text string) (object map[string]any) {
 }
 
 func TestTypedPaths(t *testing.T) {
+	keyed := schema.Defined(nil, parse(t, "properties: {secrets: &list {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name]}, ports: *list}"))
 	for _, c := range []struct{ before, after, state, path string }{
 		{"", "binaryData: {a: b}", "binary_data: null", `binary_data["a"]`},
 		{"", "unknownField: 1", "data: {}", ""},
@@ -38,7 +40,7 @@ func TestTypedPaths(t *testing.T) {
 		{"", "metadata: {finalizers: [a]}", "metadata: [{labels: {}}]", ""},
 	} {
 		object := parse(t, c.after)
-		r := record.Record{Entries: []record.Entry{audit.Changes(parse(t, c.before), object)[0].Entry()}}
+		r := record.Record{Entries: []record.Entry{audit.EntryOf(audit.Changes(keyed, parse(t, c.before), object)[0])}}
 		if path, _, _ := typedPath(parse(t, c.state), object, r.Check(object, nil)[0]); path != c.path {
 			t.Errorf("%v gave %q", c, path)
 		}

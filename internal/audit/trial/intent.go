@@ -1,12 +1,14 @@
 package trial
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/hooktrail/hooktrail/internal/audit/inspect"
+	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -16,16 +18,16 @@ type deleted struct{}
 // standInText takes the place of an unknown value. It is valid as a label, a name and base64.
 const standInText = "standins"
 
-// guess says what becomes of an injection whose predecessor is unknown.
-type guess int
+// standInKind says what becomes of an injection whose earlier value is unknown.
+type standInKind int
 
 const (
-	// noGuess leaves it in the object.
-	noGuess guess = iota
-	// guessAnother puts a stand-in in its place, for webhooks that act on any value.
-	guessAnother
-	// guessAbsent does the same, but takes a rewritten value out, for webhooks that overwrite a default.
-	guessAbsent
+	// noStandIn leaves it in the object.
+	noStandIn standInKind = iota
+	// anotherValue puts a stand-in in its place, for webhooks that act on any value.
+	anotherValue
+	// noValue does the same, but takes a rewritten value out, for webhooks that overwrite a default.
+	noValue
 )
 
 // isUndoable reports whether the object can be given what it had before an injection.
@@ -34,10 +36,10 @@ func isUndoable(f *inspect.Finding) bool { return f.Op == record.Added || f.Deta
 // intentOf returns the object as Terraform would send it: without these injections.
 //
 //	live           {image: mirror/nginx, tier: gold, team: a}   all injected; what tier replaced is unknown
-//	noGuess        {image: nginx, tier: gold}
-//	guessAnother   {image: nginx, tier: standins}
-//	guessAbsent    {image: nginx}
-func intentOf(live map[string]any, findings []*inspect.Finding, g guess) map[string]any {
+//	noStandIn      {image: nginx, tier: gold}
+//	anotherValue   {image: nginx, tier: standins}
+//	noValue        {image: nginx}
+func intentOf(live map[string]any, findings []*inspect.Finding, kind standInKind) map[string]any {
 	var object any = runtime.DeepCopyJSON(live)
 	var reordered []record.Location
 	for _, f := range findings {
@@ -46,13 +48,13 @@ func intentOf(live map[string]any, findings []*inspect.Finding, g guess) map[str
 		case f.Op == record.Added:
 			before = deleted{}
 		case before != nil:
-		case g == noGuess:
+		case kind == noStandIn:
 			continue
 		case f.Op == record.Reordered:
 			reordered = append(reordered, f.Location)
 			continue
 		default:
-			if before = standIn(f, live, g); before == nil {
+			if before = standIn(f, live, kind); before == nil {
 				continue
 			}
 		}
@@ -77,22 +79,33 @@ func intentOf(live map[string]any, findings []*inspect.Finding, g guess) map[str
 }
 
 // standIn returns nil if there is none.
-func standIn(f *inspect.Finding, live map[string]any, g guess) any {
+func standIn(f *inspect.Finding, live map[string]any, kind standInKind) any {
 	_, present := record.NewLocator(live).Locate(f.Path)
 	text, isText := present.(string)
+	list, _ := present.([]any)
 	switch last := f.Path.Last(); {
+	case len(list) > 1 && kind == anotherValue:
+		list = slices.Clone(list)
+		slices.Reverse(list)
+		return runtime.DeepCopyJSONValue(list)
 	case f.Op == record.Changed && last.Field == "image":
 		return text[strings.LastIndex(text, "/")+1:]
-	case f.Op == record.Changed && isText && g == guessAnother:
+	case f.Op == record.Changed && isText && kind == anotherValue:
 		return standInText
 	case f.Op == record.Changed:
 		return deleted{}
 	case last.Key == record.ByValue:
 		return last.Value
-	case !last.IsElement() && f.WasFields.IsZero():
+	case !last.IsElement() && mayBeText(live, f.Path):
 		return standInText
 	}
 	return nil
+}
+
+// mayBeText reports whether the kind allows a string at a path.
+func mayBeText(object map[string]any, path record.Path) bool {
+	goType := apitypes.RootOf(object).At(path).Type
+	return goType == nil || goType.Kind() == reflect.String
 }
 
 // edited changes the value at a location in place, and makes the objects that lead to it.

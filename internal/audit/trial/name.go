@@ -11,7 +11,9 @@ import (
 	"github.com/hooktrail/hooktrail/internal/audit/cluster"
 	"github.com/hooktrail/hooktrail/internal/audit/inspect"
 	"github.com/hooktrail/hooktrail/internal/audit/installation"
+	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -23,45 +25,38 @@ func (r Runner) Name(ctx context.Context, ref cluster.Ref, live map[string]any, 
 	if !slices.ContainsFunc(findings, isUnnamed) {
 		return
 	}
-	t := r.try(ctx, ref, live, findings)
 	candidates := map[registrationv1.OperationType][]audit.Webhook{}
-	for f, v := range t.verdicts {
+	for f, v := range r.judge(ctx, ref, live, findings) {
 		if !isUnnamed(*f) {
 			continue
 		}
-		if v.outcome == unmade {
+		if v.By == nil {
 			f.Detail.Unanswered = cmp.Or(f.Detail.Unanswered, v.doubt, "no webhook makes it today")
 			continue
 		}
-		if _, known := candidates[v.operation]; !known {
-			candidates[v.operation] = t.candidates(ctx, v)
+		stops, _ := cluster.StopsIn(v.By.Answer, r.token) // A dry run without them has failed.
+		operation := registrationv1.Update
+		if v.By.IsCreation() {
+			operation = registrationv1.Create
 		}
-		path := f.Path
-		if v.made != nil && jsondiff.At(v.by.Answer, path) == nil {
-			path = v.made.Path // An element without a key has another path when its content differs.
+		// Candidates tell the webhooks of one configuration apart. Finding them takes a request, so it counts against the limit.
+		if _, known := candidates[operation]; !known && r.limiter.Wait(ctx) == nil {
+			candidates[operation] = r.installation.Candidates(ctx, r.client, ref, operation, installation.LabelsOf(stops), func(registrationv1.MutatingWebhook) bool { return true })
 		}
-		atFirstHook := jsondiff.At(v.by.stops[0].Object, path)
-		if f.Detail.Replaced == nil && atFirstHook != nil && f.Replaced(atFirstHook, nil) {
+		atFirstHook := jsondiff.At(stops[0].Object, v.path)
+		if f.Detail.Replaced == nil && f.Replaced(atFirstHook) {
 			f.Detail.Replaced = atFirstHook
 		}
-		switch webhooks := r.probes.Name(path, f.Op, v.by.stops, candidates[v.operation]); {
-		case len(webhooks) > 0 && v.outcome == altered:
+		switch webhooks := r.probes.Name(schema.Of(live), v.path, f.Op, stops, candidates[operation]); {
+		case len(webhooks) > 0 && v.Outcome == dryrun.Different:
 			// The value that the object has may be a predecessor's.
 			f.Origin, f.Detail.Unanswered = audit.Origin{Candidates: webhooks}, "admission makes another value today"
 		case len(webhooks) > 0:
 			f.Origin = audit.Origin{Webhooks: webhooks}
-		case record.Sum(atFirstHook) != record.Sum(jsondiff.At(v.by.Sent, path)):
+		case record.Sum(atFirstHook) != record.Sum(jsondiff.At(v.By.Sent, v.path)):
 			f.Origin = audit.Origin{BuiltIn: true}
 		default:
 			f.Detail.Unanswered = "the trace does not show where it changed"
 		}
 	}
-}
-
-// candidates tell the webhooks of one configuration apart. Finding them takes a request, so it counts against the limit.
-func (t *trial) candidates(ctx context.Context, v verdict) []audit.Webhook {
-	if t.limiter.Wait(ctx) != nil {
-		return nil
-	}
-	return t.installation.Candidates(ctx, t.client, t.ref, v.operation, installation.LabelsOf(v.by.stops), func(registrationv1.MutatingWebhook) bool { return true })
 }

@@ -34,8 +34,6 @@ type Field struct {
 	DropsZero bool
 	// Optional is true for a pointer, whose absence differs from its zero value.
 	Optional bool
-	// MergeKey identifies the elements of a list that is not owned as a whole.
-	MergeKey string
 }
 
 var fieldCache sync.Map
@@ -55,7 +53,7 @@ func Fields(of reflect.Type) map[string]Field {
 			maps.Copy(fields, Fields(Deref(f.Type)))
 		case name != "" && name != "-":
 			optional := f.Type.Kind() == reflect.Pointer
-			fields[name] = Field{Deref(f.Type), strings.Contains(options, "omitempty") && !optional, optional, f.Tag.Get("patchMergeKey")}
+			fields[name] = Field{Deref(f.Type), strings.Contains(options, "omitempty") && !optional, optional}
 		}
 	}
 	fieldCache.Store(of, fields)

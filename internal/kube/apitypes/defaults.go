@@ -3,8 +3,6 @@ package apitypes
 import (
 	"slices"
 	"strings"
-
-	"github.com/hooktrail/hooktrail/record"
 )
 
 // defaulted lists, by Go type, the fields that the API server fills when a client
@@ -89,21 +87,10 @@ func byType(table map[string]string) map[string][]string {
 	return fields
 }
 
-// Defaults reports whether the API server fills in the path's last step, or a step
-// before it, when an object has only the first few.
-//
-//	containers[app].livenessProbe.periodSeconds  with the probe sent     yes
-//	                                             with no probe sent      no
-func (f Field) Defaults(path record.Path, sent int) bool {
-	holder := f.At(path[:sent])
-	for _, step := range path[sent:] {
-		if slices.Contains(defaulted[holder.Struct()], step.Field) {
-			return true
-		}
-		// A struct that is no pointer is there even if it was not sent.
-		if holder = holder.Member(step.Field); holder.Struct() == "" || holder.Optional || step.IsElement() {
-			return holder.Struct() == "PodSecurityContext" && step == path.Last()
-		}
-	}
-	return sent < len(path)
+// Fills reports whether the API server gives a field of this struct a default.
+func (f Field) Fills(name string) bool { return slices.Contains(defaulted[f.Struct()], name) }
+
+// IsAlwaysThere reports whether the API server stores the struct even if a client leaves it out.
+func (f Field) IsAlwaysThere() bool {
+	return f.Struct() != "" && !f.Optional || f.Struct() == "PodSecurityContext"
 }

@@ -144,7 +144,7 @@ func plainText(scalar any) string {
 
 // Retyped gives a manifest's scalars the JSON types that the provider would send.
 // Terraform takes "1" for 1, and the API server does not. Where the kind has no Go
-// type, the value in the same place in like serves as the example.
+// type, the value in the same position in like serves as the example.
 func Retyped(manifest, like map[string]any) map[string]any {
 	retyped, _ := RootOf(manifest).retype(manifest, like).(map[string]any)
 	return retyped
@@ -164,10 +164,10 @@ func (f Field) retype(value, like any) any {
 	case []any:
 		examples, _ := like.([]any)
 		list := make([]any, len(v))
-		for i, origin := range record.Align(examples, v) {
+		for i := range v {
 			var example any
-			if origin != record.NoIndex {
-				example = examples[origin]
+			if len(examples) > 0 {
+				example = examples[min(i, len(examples)-1)]
 			}
 			list[i] = f.Member("").retype(v[i], example)
 		}

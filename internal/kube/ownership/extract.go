@@ -54,8 +54,8 @@ func (c Claim) Extract(value any) any {
 	return value
 }
 
-// Owners names, once each, the managers that own anything at, below or around a location in the object.
-func Owners(managers []Manager, object map[string]any, location record.Location) []string {
+// ManagersAt names, once each, the managers that own anything at, below or around a location in the object.
+func ManagersAt(managers []Manager, object map[string]any, location record.Location) []string {
 	var names []string
 	for _, m := range managers {
 		if !slices.Contains(names, m.Name) && ClaimOf(m).At(object, location).Any() {

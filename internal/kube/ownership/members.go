@@ -6,20 +6,6 @@ import (
 	"strings"
 )
 
-// FieldNames returns, sorted, the fields at this place that a manager names.
-func (c Claim) FieldNames() []string {
-	var names []string
-	for _, set := range c.sets {
-		for member := range set {
-			if name, isField := strings.CutPrefix(member, "f:"); isField {
-				names = append(names, name)
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // OwnsMoreThan reports whether the manager names a place that the other does not.
 func (m Manager) OwnsMoreThan(other Manager) bool { return hasMore(m.Fields, other.Fields) }
 
@@ -44,4 +30,18 @@ func (m Manager) Pointer(fieldNames ...string) string {
 		pointer.WriteString("/f:" + pointerEscapes.Replace(name))
 	}
 	return pointer.String()
+}
+
+// FieldNames returns, sorted, the fields at this place that a manager names.
+func (c Claim) FieldNames() []string {
+	var names []string
+	for _, set := range c.sets {
+		for member := range set {
+			if name, isField := strings.CutPrefix(member, "f:"); isField {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -1,4 +1,4 @@
-// Package ownership reads metadata.managedFields from a JSON object.
+// Package ownership reads and edits the metadata.managedFields of a JSON object.
 //
 // The API server computes ownership before mutating admission. So it says what
 // each client sent, and whatever admission added has no owner.

@@ -15,8 +15,8 @@ import (
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// Witness calls up a provider that is configured as the user did. The line dismisses it before it writes.
-type Witness func(ctx context.Context) (read Reader, dismiss func(), err error)
+// DirectProvider calls up a provider that is configured as the user did. The API proxy dismisses it before it writes.
+type DirectProvider func(ctx context.Context) (read Reader, dismiss func(), err error)
 
 // Reader has a provider read an object of a built-in kind. An error means that it could
 // not be asked, and is [errors.ErrUnsupported] if it has no way to read that kind.
@@ -29,13 +29,13 @@ type Reading struct {
 	Failure string
 }
 
-// ErrMismatch refuses every write on a line that does not lead where the provider would go.
+// ErrMismatch refuses every write on an API proxy that does not lead where the provider would go.
 var ErrMismatch = errors.New("hooktrail refuses to write: from the provider's settings it reached another cluster, or came as another user, " +
 	"than the provider does. Nothing was written. Please report it, and run Terraform without hooktrail")
 
-// check remembers whether the line may write.
+// check remembers whether the API proxy may write.
 type check struct {
-	witness Witness
+	directProvider DirectProvider
 	// turn is a lock on the rest, for which a request can stop waiting.
 	turn    chan struct{}
 	done    bool
@@ -45,9 +45,9 @@ type check struct {
 // attempts keeps a passing fault, or an object that changes between two reads, from refusing a write.
 const attempts = 3
 
-// checkOnce returns nil if the line may write. A failure to find out is not remembered.
-func (l *Proxy) checkOnce(ctx context.Context, written Ref) error {
-	c := &l.check
+// checkOnce returns nil if the API proxy may write. A failure to find out is not remembered.
+func (p *Proxy) checkOnce(ctx context.Context, written Ref) error {
+	c := &p.check
 	select {
 	case c.turn <- struct{}{}:
 		defer func() { <-c.turn }()
@@ -57,11 +57,11 @@ func (l *Proxy) checkOnce(ctx context.Context, written Ref) error {
 	if c.done {
 		return c.verdict
 	}
-	read, dismiss, err := c.witness(ctx)
+	read, dismiss, err := c.directProvider(ctx)
 	if err == nil {
 		defer dismiss()
 		for range attempts {
-			if _, err = l.compare(ctx, read, landmarks(written)); err == nil {
+			if _, err = p.compare(ctx, read, landmarks(written)); err == nil {
 				break
 			}
 		}
@@ -74,12 +74,12 @@ func (l *Proxy) checkOnce(ctx context.Context, written Ref) error {
 	return err
 }
 
-// Confirm reports whether the reader certainly sees the line's cluster. If so, no further check is made.
-func (l *Proxy) Confirm(ctx context.Context, read Reader) bool {
-	l.check.turn <- struct{}{}
-	defer func() { <-l.check.turn }()
-	l.check.done, _ = l.compare(ctx, read, landmarks(Ref{}))
-	return l.check.done
+// Confirm reports whether the reader certainly sees the API proxy's cluster. If so, no further check is made.
+func (p *Proxy) Confirm(ctx context.Context, read Reader) bool {
+	p.check.turn <- struct{}{}
+	defer func() { <-p.check.turn }()
+	p.check.done, _ = p.compare(ctx, read, landmarks(Ref{}))
+	return p.check.done
 }
 
 // landmarks lists objects whose UID tells one cluster from another, for users with ever fewer rights.
@@ -97,7 +97,7 @@ func landmarks(written Ref) []record.Subject {
 
 // compare reads subjects both ways until one has the same UID, which is proof.
 // Being refused alike, or finding nothing alike, is neither proof nor an error.
-func (l *Proxy) compare(ctx context.Context, read Reader, subjects []record.Subject) (proven bool, err error) {
+func (p *Proxy) compare(ctx context.Context, read Reader, subjects []record.Subject) (proven bool, err error) {
 	for _, subject := range subjects {
 		theirs, err := read(ctx, subject)
 		if errors.Is(err, errors.ErrUnsupported) {
@@ -105,7 +105,7 @@ func (l *Proxy) compare(ctx context.Context, read Reader, subjects []record.Subj
 		} else if err != nil {
 			return false, err
 		}
-		ours, err := l.read(ctx, subject)
+		ours, err := p.read(ctx, subject)
 		switch {
 		case err != nil:
 			return false, err
@@ -122,13 +122,13 @@ func (l *Proxy) compare(ctx context.Context, read Reader, subjects []record.Subj
 	return false, nil
 }
 
-// read is the line's own [Reader]. Its Failure is the part of a refusal that names the object and the user.
-func (l *Proxy) read(ctx context.Context, subject record.Subject) (Reading, error) {
-	ref, err := l.Locate(ctx, subject)
+// read is the API proxy's own [Reader]. Its Failure is the part of a refusal that names the object and the user.
+func (p *Proxy) read(ctx context.Context, subject record.Subject) (Reading, error) {
+	ref, err := p.Locate(ctx, subject)
 	if err != nil {
 		return Reading{}, err
 	}
-	object, err := l.Send(ctx, Request{Method: http.MethodGet, Ref: ref})
+	object, err := p.Send(ctx, Request{Method: http.MethodGet, Ref: ref})
 	switch {
 	case apierrors.IsNotFound(err):
 		return Reading{}, nil

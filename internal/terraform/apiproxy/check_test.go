@@ -27,7 +27,7 @@ func TestWhatTheCheckAccepts(t *testing.T) {
 	denial := func(user string) string { return "namespaces is forbidden: User " + user + " cannot get it" }
 	denied := apiproxy.Reading{Failure: "Error: " + denial("tenant")}
 	for name, c := range map[string]struct {
-		// forbidden keeps the line's user from reading namespaces.
+		// forbidden keeps the API proxy's user from reading namespaces.
 		forbidden, absent bool
 		namespace, object apiproxy.Reading
 		mismatch          bool
@@ -44,7 +44,7 @@ func TestWhatTheCheckAccepts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
-			f.witness = func(name string) apiproxy.Reading {
+			f.directProvider = func(name string) apiproxy.Reading {
 				if name == web.Name {
 					return c.object
 				}
@@ -73,10 +73,10 @@ func TestAnOutageDuringTheCheckIsNotRemembered(t *testing.T) {
 	fails(t, f.ask(t, "PUT", webPath, "{}").Error(), "could not check")
 	equal(t, len(f.writes()), 0)
 	f.on(kubeSystem, nil)
-	healthy := f.witness
-	f.witness = func(string) apiproxy.Reading { return apiproxy.Reading{Failure: "no route"} }
+	healthy := f.directProvider
+	f.directProvider = func(string) apiproxy.Reading { return apiproxy.Reading{Failure: "no route"} }
 	_, err := f.Send(t.Context(), apiproxy.Request{Method: "PUT", Ref: web, Body: []byte("{}")})
 	fails(t, err, "no route")
-	f.witness = healthy
+	f.directProvider = healthy
 	assert.NoError(t, f.ask(t, "PUT", webPath, "{}").Error())
 }

@@ -27,14 +27,14 @@ type Endpoint struct {
 	server *http.Server
 }
 
-const tokenPrefix = "hooktrail-line-"
+const tokenPrefix = "hooktrail-proxy-"
 
 var tokens = regexp.MustCompile(tokenPrefix + `[A-Z2-7]+`)
 
 // Redact removes the token of any endpoint from a text.
 func Redact(text []byte) []byte { return tokens.ReplaceAllLiteral(text, []byte("REDACTED")) }
 
-// Listen starts an endpoint. Route picks the line for each request.
+// Listen starts an endpoint. Route picks the API proxy for each request.
 func Listen(ctx context.Context, route func(userAgent string) *Proxy) (*Endpoint, error) {
 	loopback := net.IPv4(127, 0, 0, 1)
 	certificate, err := selfSigned(loopback)

@@ -28,15 +28,15 @@ const (
 
 var web = apiproxy.Ref{Version: "v1", Resource: "configmaps", Namespace: "shop", Name: "web"}
 
-// fixture is a provider's client, an endpoint, a line, and a scripted cluster below a path prefix.
+// fixture is a provider's client, an endpoint, an API proxy, and a scripted cluster below a path prefix.
 type fixture struct {
 	*apiproxy.Proxy
 	endpoint *apiproxy.Endpoint
 	provider *rest.RESTClient
 	cluster  *httptest.Server
-	// witness is what the provider reads by itself, by name. Checks counts its calls.
-	witness func(name string) apiproxy.Reading
-	checks  atomic.Int32
+	// directProvider is what the provider reads by itself, by name. Checks counts its calls.
+	directProvider func(name string) apiproxy.Reading
+	checks         atomic.Int32
 
 	mutex    sync.Mutex
 	answers  map[string]http.HandlerFunc
@@ -45,7 +45,7 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	t.Helper()
-	f := &fixture{answers: map[string]http.HandlerFunc{}, witness: func(string) apiproxy.Reading { return apiproxy.Reading{UID: "ours"} }}
+	f := &fixture{answers: map[string]http.HandlerFunc{}, directProvider: func(string) apiproxy.Reading { return apiproxy.Reading{UID: "ours"} }}
 	f.cluster = httptest.NewTLSServer(http.StripPrefix("/prefix", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		f.mutex.Lock()
 		f.requests = append(f.requests, r.Method+" "+r.URL.Path)
@@ -60,12 +60,14 @@ func newFixture(t *testing.T) *fixture {
 
 	var err error
 	config := &rest.Config{Host: f.cluster.URL + "/prefix", BearerToken: "user", TLSClientConfig: rest.TLSClientConfig{Insecure: true}}
-	f.Line, err = apiproxy.New(config, func(context.Context) (apiproxy.Reader, func(), error) {
+	f.Proxy, err = apiproxy.New(config, func(context.Context) (apiproxy.Reader, func(), error) {
 		f.checks.Add(1)
-		return func(_ context.Context, s record.Subject) (apiproxy.Reading, error) { return f.witness(s.Name), nil }, func() {}, nil
+		return func(_ context.Context, s record.Subject) (apiproxy.Reading, error) {
+			return f.directProvider(s.Name), nil
+		}, func() {}, nil
 	})
 	assert.NoError(t, err)
-	f.endpoint, err = apiproxy.Listen(t.Context(), func(string) *apiproxy.Proxy { return f.Line })
+	f.endpoint, err = apiproxy.Listen(t.Context(), func(string) *apiproxy.Proxy { return f.Proxy })
 	assert.NoError(t, err)
 	t.Cleanup(f.endpoint.Close)
 	f.provider = f.client(t, f.endpoint.Token)

@@ -16,14 +16,14 @@ import (
 var silent = log.New(io.Discard, "", 0)
 
 // forward passes a request on to the cluster and streams the answer back, unless watches want it whole.
-func (l *Proxy) forward(w http.ResponseWriter, in *http.Request, body []byte, watches []*Watch) {
+func (p *Proxy) forward(w http.ResponseWriter, in *http.Request, body []byte, watches []*Watch) {
 	proxy := httputil.ReverseProxy{
-		Transport: following{l.http},
+		Transport: following{p.http},
 		ErrorLog:  silent,
 		Rewrite: func(r *httputil.ProxyRequest) {
-			r.SetURL(l.server)
-			r.Out.URL.User, r.Out.RequestURI = l.server.User, ""
-			// The line's transport says who the user is, and undoes its own compression.
+			r.SetURL(p.server)
+			r.Out.URL.User, r.Out.RequestURI = p.server.User, ""
+			// The API proxy's transport says who the user is, and undoes its own compression.
 			for name := range r.Out.Header {
 				if name == "Authorization" || name == "Accept-Encoding" || strings.HasPrefix(name, "Impersonate-") {
 					r.Out.Header.Del(name)
@@ -68,5 +68,5 @@ func (l *Proxy) forward(w http.ResponseWriter, in *http.Request, body []byte, wa
 type following struct{ client *http.Client }
 
 func (f following) RoundTrip(r *http.Request) (*http.Response, error) {
-	return f.client.Do(r) //nolint:gosec // The host is the line's own, whatever the provider asked for.
+	return f.client.Do(r) //nolint:gosec // The host is the proxy's own, whatever the provider asked for.
 }

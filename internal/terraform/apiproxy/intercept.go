@@ -7,7 +7,7 @@ import (
 // interception holds one object's slot.
 type interception struct {
 	handle func(context.Context, Request) (map[string]any, error)
-	// taken says that a write or a release has the job of freeing the slot. The line's lock guards it.
+	// taken says that a write or a release has the job of freeing the slot. The API proxy's lock guards it.
 	taken bool
 	freed chan struct{}
 }
@@ -20,16 +20,16 @@ type interception struct {
 // Intercept waits while another interception of the same object is pending or running. The
 // slot is free as soon as handle has returned, or on release. Release is idempotent, and
 // waits for a running handle.
-func (l *Proxy) Intercept(ctx context.Context, ref Ref, handle func(context.Context, Request) (map[string]any, error)) (release func(), err error) {
+func (p *Proxy) Intercept(ctx context.Context, ref Ref, handle func(context.Context, Request) (map[string]any, error)) (release func(), err error) {
 	ref = ref.anyVersion()
 	own := &interception{handle: handle, freed: make(chan struct{})}
 	for {
-		l.mutex.Lock()
-		other := l.interceptions[ref]
+		p.mutex.Lock()
+		other := p.interceptions[ref]
 		if other == nil {
-			l.interceptions[ref] = own
+			p.interceptions[ref] = own
 		}
-		l.mutex.Unlock()
+		p.mutex.Unlock()
 		if other == nil {
 			break
 		}
@@ -40,38 +40,38 @@ func (l *Proxy) Intercept(ctx context.Context, ref Ref, handle func(context.Cont
 		}
 	}
 	return func() {
-		if l.take(own) {
-			l.free(ref, own)
+		if p.take(own) {
+			p.free(ref, own)
 		}
 		<-own.freed
 	}, nil
 }
 
-func (l *Proxy) take(i *interception) bool {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
+func (p *Proxy) take(i *interception) bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	first := !i.taken
 	i.taken = true
 	return first
 }
 
-func (l *Proxy) free(ref Ref, i *interception) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	delete(l.interceptions, ref)
+func (p *Proxy) free(ref Ref, i *interception) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	delete(p.interceptions, ref)
 	close(i.freed)
 }
 
 // intercept gives a write to the handler that waits for it, if there is one.
-func (l *Proxy) intercept(ctx context.Context, r Request) (answer map[string]any, handled bool, err error) {
+func (p *Proxy) intercept(ctx context.Context, r Request) (answer map[string]any, handled bool, err error) {
 	ref := r.Ref.anyVersion()
-	l.mutex.Lock()
-	i := l.interceptions[ref]
-	l.mutex.Unlock()
-	if i == nil || !l.take(i) {
+	p.mutex.Lock()
+	i := p.interceptions[ref]
+	p.mutex.Unlock()
+	if i == nil || !p.take(i) {
 		return nil, false, nil
 	}
-	defer l.free(ref, i)
+	defer p.free(ref, i)
 	answer, err = i.handle(ctx, r)
 	return answer, true, err
 }

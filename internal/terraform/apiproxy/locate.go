@@ -39,12 +39,12 @@ var clusterScoped = sets.New(
 //
 // A namespace on a cluster-scoped kind is dropped, and a missing one on a namespaced
 // kind is "default". Name is the subject's name, or else its generateName.
-func (l *Proxy) Locate(ctx context.Context, subject record.Subject) (Ref, error) {
+func (p *Proxy) Locate(ctx context.Context, subject record.Subject) (Ref, error) {
 	version, err := schema.ParseGroupVersion(subject.APIVersion)
 	if err != nil {
 		return Ref{}, err
 	}
-	found, err := l.resourceOf(ctx, version.WithKind(subject.Kind))
+	found, err := p.resourceOf(ctx, version.WithKind(subject.Kind))
 	if err != nil {
 		return Ref{}, err
 	}
@@ -55,30 +55,30 @@ func (l *Proxy) Locate(ctx context.Context, subject record.Subject) (Ref, error)
 	return ref, nil
 }
 
-func (l *Proxy) resourceOf(ctx context.Context, kind schema.GroupVersionKind) (resource, error) {
+func (p *Proxy) resourceOf(ctx context.Context, kind schema.GroupVersionKind) (resource, error) {
 	if _, builtIn := apitypes.Kinds()[kind]; builtIn {
 		plural, _ := meta.UnsafeGuessKindToResource(kind)
 		return resource{plural.Resource, !clusterScoped.Has(kind.Kind)}, nil
 	}
-	l.mutex.Lock()
-	found, cached := l.discovered[kind]
-	l.mutex.Unlock()
+	p.mutex.Lock()
+	found, cached := p.discovered[kind]
+	p.mutex.Unlock()
 	if cached {
 		return found, nil
 	}
 
 	var list metav1.APIResourceList
-	if err := l.rest.Get().AbsPath(groupVersionPath(kind.Group, kind.Version)).Do(ctx).Into(&list); err != nil {
+	if err := p.rest.Get().AbsPath(groupVersionPath(kind.Group, kind.Version)).Do(ctx).Into(&list); err != nil {
 		return resource{}, err
 	}
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	for _, served := range list.APIResources {
 		if !strings.Contains(served.Name, "/") {
-			l.discovered[kind.GroupVersion().WithKind(served.Kind)] = resource{served.Name, served.Namespaced}
+			p.discovered[kind.GroupVersion().WithKind(served.Kind)] = resource{served.Name, served.Namespaced}
 		}
 	}
-	if found, cached = l.discovered[kind]; !cached {
+	if found, cached = p.discovered[kind]; !cached {
 		return resource{}, apierrors.NewNotFound(schema.GroupResource{Resource: "kind"}, kind.GroupKind().String())
 	}
 	return found, nil

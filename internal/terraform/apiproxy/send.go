@@ -16,11 +16,11 @@ import (
 // Send makes one request as the provider's user, and asks for JSON. It retries as
 // client-go does on 429, and has no client-side rate limit. The cluster's refusals
 // are StatusErrors.
-func (l *Proxy) Send(ctx context.Context, r Request) (map[string]any, error) {
-	if err := l.checkBefore(ctx, r); err != nil {
+func (p *Proxy) Send(ctx context.Context, r Request) (map[string]any, error) {
+	if err := p.checkBefore(ctx, r); err != nil {
 		return nil, err
 	}
-	return l.send(ctx, r)
+	return p.send(ctx, r)
 }
 
 // retryDelays are the pauses between the attempts of [Proxy.SendRetrying].
@@ -28,11 +28,11 @@ var retryDelays = []time.Duration{100 * time.Millisecond, 500 * time.Millisecond
 
 // SendRetrying is [Proxy.Send] for a read or a dry run, which it repeats after a fault. A credential
 // plugin is run again for an attempt that follows an expired token.
-func (l *Proxy) SendRetrying(ctx context.Context, r Request) (map[string]any, error) {
-	if err := l.checkBefore(ctx, r); err != nil {
+func (p *Proxy) SendRetrying(ctx context.Context, r Request) (map[string]any, error) {
+	if err := p.checkBefore(ctx, r); err != nil {
 		return nil, err
 	}
-	answer, err := l.send(ctx, r)
+	answer, err := p.send(ctx, r)
 	for _, delay := range retryDelays {
 		if !denial.IsFault(err) {
 			break
@@ -42,21 +42,21 @@ func (l *Proxy) SendRetrying(ctx context.Context, r Request) (map[string]any, er
 			return nil, err
 		case <-time.After(delay):
 		}
-		answer, err = l.send(ctx, r)
+		answer, err = p.send(ctx, r)
 	}
 	return answer, err
 }
 
-func (l *Proxy) checkBefore(ctx context.Context, r Request) error {
+func (p *Proxy) checkBefore(ctx context.Context, r Request) error {
 	// A review of one's own rights is never stored.
 	if r.Method == http.MethodGet || r.Ref.Group == "authorization.k8s.io" {
 		return nil
 	}
-	return l.checkOnce(ctx, r.Ref)
+	return p.checkOnce(ctx, r.Ref)
 }
 
-func (l *Proxy) send(ctx context.Context, r Request) (map[string]any, error) {
-	request := l.rest.Verb(r.Method).AbsPath(groupVersionPath(r.Ref.Group, r.Ref.Version)).
+func (p *Proxy) send(ctx context.Context, r Request) (map[string]any, error) {
+	request := p.rest.Verb(r.Method).AbsPath(groupVersionPath(r.Ref.Group, r.Ref.Version)).
 		NamespaceIfScoped(r.Ref.Namespace, r.Ref.Namespace != "").Resource(r.Ref.Resource).
 		SetHeader("Accept", runtime.ContentTypeJSON)
 	if r.Method != http.MethodPost && r.Ref.Name != "" {

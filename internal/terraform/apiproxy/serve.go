@@ -13,7 +13,7 @@ import (
 )
 
 // serve decides what becomes of one request of the provider.
-func (l *Proxy) serve(w http.ResponseWriter, in *http.Request) {
+func (p *Proxy) serve(w http.ResponseWriter, in *http.Request) {
 	defer refuseOnPanic(w)
 	body, err := io.ReadAll(in.Body)
 	if err != nil {
@@ -25,20 +25,20 @@ func (l *Proxy) serve(w http.ResponseWriter, in *http.Request) {
 	if r.Method == http.MethodPost && ref.Name == "" {
 		r.Ref.Name = r.nameInBody()
 	}
-	if l.capture(in.RequestURI, r) {
+	if p.capture(in.RequestURI, r) {
 		refuse(w, apierrors.NewBadRequest("hooktrail keeps this request from the cluster"))
 		return
 	}
 	if r.Method == http.MethodGet {
 		var watches []*Watch
 		if !subresource && !r.Query.Has("watch") {
-			watches = l.watchesOf(ref)
+			watches = p.watchesOf(ref)
 		}
-		l.forward(w, in, body, watches)
+		p.forward(w, in, body, watches)
 		return
 	}
 	if r.Method != http.MethodDelete && !subresource && !r.Query.Has("dryRun") {
-		if object, handled, err := l.intercept(in.Context(), r); handled {
+		if object, handled, err := p.intercept(in.Context(), r); handled {
 			switch {
 			case err != nil:
 				refuse(w, err)
@@ -50,11 +50,11 @@ func (l *Proxy) serve(w http.ResponseWriter, in *http.Request) {
 			return
 		}
 	}
-	if err := l.checkOnce(in.Context(), r.Ref); err != nil {
+	if err := p.checkOnce(in.Context(), r.Ref); err != nil {
 		refuse(w, err)
 		return
 	}
-	l.forward(w, in, body, nil)
+	p.forward(w, in, body, nil)
 }
 
 // refuseOnPanic has the provider report a panic, which the HTTP server would only log. Its value could hold a secret.

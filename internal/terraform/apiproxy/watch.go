@@ -8,18 +8,18 @@ import (
 
 // Watch keeps what the provider last read of one object.
 type Watch struct {
-	line *Proxy
-	ref  Ref
-	last atomic.Pointer[[]byte]
+	proxy *Proxy
+	ref   Ref
+	last  atomic.Pointer[[]byte]
 }
 
 // Watch makes the provider's GETs of that object (no subresource) ask for JSON, and keeps
 // the last successful answer, unchanged for the provider. Watches of one object may overlap.
-func (l *Proxy) Watch(ref Ref) *Watch {
-	w := &Watch{line: l, ref: ref.anyVersion()}
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	l.watches[w] = true
+func (p *Proxy) Watch(ref Ref) *Watch {
+	w := &Watch{proxy: p, ref: ref.anyVersion()}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.watches[w] = true
 	return w
 }
 
@@ -34,16 +34,16 @@ func (w *Watch) Last() map[string]any {
 
 // Close ends the watch. Last keeps working.
 func (w *Watch) Close() {
-	w.line.mutex.Lock()
-	defer w.line.mutex.Unlock()
-	delete(w.line.watches, w)
+	w.proxy.mutex.Lock()
+	defer w.proxy.mutex.Unlock()
+	delete(w.proxy.watches, w)
 }
 
-func (l *Proxy) watchesOf(ref Ref) []*Watch {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
+func (p *Proxy) watchesOf(ref Ref) []*Watch {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	var found []*Watch
-	for w := range l.watches {
+	for w := range p.watches {
 		if w.ref == ref.anyVersion() {
 			found = append(found, w)
 		}

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/partial"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 	"github.com/hooktrail/hooktrail/record"
@@ -20,32 +22,37 @@ import (
 type call struct {
 	*exchange
 	filter *Filter
-	// noLine says why the provider has no line, once a step has asked for it.
-	noLine error
+	// noProxy says why the provider has no API proxy, once a step has asked for it.
+	noProxy error
 	// unfilteredBecause says why Terraform sees the resource as the provider reports it.
 	unfilteredBecause string
 }
 
-// reach returns the way to an object, or nil if the provider has no line. It lets the resource look things up there.
-func (c *call) reach(subject record.Subject, r *update.Resource) (*object, error) {
-	l, err := c.provider.Line()
+// reach returns the way to an object, or nil if the provider has no API proxy. It lets the resource look things up there.
+func (c *call) reach(subject record.Subject, r *injection.Resource) (*object, error) {
+	proxy, err := c.provider.APIProxy()
 	if err != nil {
-		return nil, c.withoutLine(err)
+		return nil, c.withoutProxy(err)
 	}
-	ref, err := l.Locate(c.ctx, subject)
+	ref, err := proxy.Locate(c.ctx, subject)
 	if err != nil {
 		return nil, err
 	}
-	r.PublishedRules = func() []controllers.Rule { return c.filter.lookups.publishedRules(c.ctx, l) }
-	r.DeclaresQuantity = func(fieldNames []string) bool { return c.filter.lookups.declaresQuantity(c.ctx, l, ref, fieldNames) }
-	return newObject(l, ref, subject, *r), nil
+	o := &object{proxy: proxy, ref: ref, subject: subject, manager: r.Manager}
+	// The object of a partial resource, and so its record, are somebody else's.
+	if r.Cluster = c.lookups(o); !r.IsPartial {
+		o.mark, o.replaces = record.MarkRelay, c.typeName != manifestType && slices.Contains(replacedWhole, subject.Kind)
+	}
+	return o, nil
 }
 
-// withoutLine leaves the resource to the provider. It returns an error for an update whose
+func (c *call) lookups(o *object) lookups { return lookups{c.ctx, o.proxy, o.ref, &c.filter.lookups} }
+
+// withoutProxy leaves the resource to the provider. It returns an error for an update whose
 // plan was made from a state with hidden fields, which the provider alone would apply wrongly.
-func (c *call) withoutLine(cause error) error {
-	c.noLine = cause
-	if c.isUpdate() && c.note().Hides {
+func (c *call) withoutProxy(cause error) error {
+	c.noProxy = cause
+	if c.isUpdate() && len(c.note().Hidden) > 0 {
 		return fmt.Errorf("its plan hid fields, and now %w. Plan again, with a refresh", cause)
 	}
 	c.unfilteredBecause = cause.Error()
@@ -60,9 +67,9 @@ func (c *call) withoutLine(cause error) error {
 func (c *call) conclude() error {
 	switch {
 	case c.errors() != "":
-	case c.method == wire.Read && c.noLine != nil:
+	case c.method == wire.Read && c.noProxy != nil:
 		n := noteIn(c.response.Get(wire.ReadNewPrivate))
-		n.RefreshedWithoutLine, n.Hides = true, false
+		n.RefreshedWithoutProxy, n.Hidden = true, nil
 		return c.keepNote(n)
 	case c.method == wire.Plan && !c.isNull(wire.PlanPriorState) && !c.isNull(wire.PlanProposedState) && !c.plansNoChange():
 		return c.noteHiddenInPlan()
@@ -95,7 +102,7 @@ func ignoringNotServed(err error) error {
 
 // forwardWatching forwards a request, and returns the object as the provider last read it, or nil.
 func (c *call) forwardWatching(o *object, request wire.Message) (map[string]any, error) {
-	watch := o.line.Watch(o.ref)
+	watch := o.proxy.Watch(o.ref)
 	defer watch.Close()
 	err := c.forward(request)
 	return watch.Last(), err
@@ -105,25 +112,25 @@ func (c *call) forwardWatching(o *object, request wire.Message) (map[string]any,
 type write struct {
 	// live is the latest version of the object, or nil if nothing is known to have been stored.
 	live   map[string]any
-	memory update.Memory
+	memory injection.Memory
 }
 
-// forwardWriting forwards an apply, and has send make the provider's write in its place, if there is a line.
+// forwardWriting forwards an apply, and has send make the provider's write in its place, if there is an API proxy.
 func (c *call) forwardWriting(o *object, request wire.Message,
-	send func(context.Context, apiproxy.Request) (map[string]any, update.Memory, error),
+	send func(context.Context, apiproxy.Request) (map[string]any, injection.Memory, error),
 ) (write, error) {
 	if o == nil {
 		return write{}, c.forward(request)
 	}
-	if n := c.note(); n.StateOnly {
-		send = func(ctx context.Context, _ apiproxy.Request) (map[string]any, update.Memory, error) {
+	if n := c.note(); n.StateOnly != nil {
+		send = func(ctx context.Context, _ apiproxy.Request) (map[string]any, injection.Memory, error) {
 			live, err := o.Get(ctx)
-			return live, n.With(n.Explained), err
+			return live, *n.StateOnly, err
 		}
 	}
 	var w write
 	var forgotten error
-	release, err := o.line.Intercept(c.ctx, o.ref, func(ctx context.Context, r apiproxy.Request) (_ map[string]any, err error) {
+	release, err := o.proxy.Intercept(c.ctx, o.ref, func(ctx context.Context, r apiproxy.Request) (_ map[string]any, err error) {
 		o.follow(r)
 		if w.live, w.memory, err = send(ctx, r); errors.Is(err, update.ErrForgotten) {
 			forgotten, err = err, nil
@@ -157,41 +164,20 @@ func (c *call) mode(n note) Mode {
 
 // refreshed returns the note with what a refresh tells the plan, also when Terraform repeats that in another process.
 func (c *call) refreshed(n note, o *object) note {
-	n.Mode, n.RefreshedWithoutLine = c.filter.options.Mode, n.RefreshedWithoutLine && o == nil
-	n.ReadOnly = c.filter.options.InPackage && o != nil && n.Written == "" && !n.NoDryRuns && c.filter.lookups.isReadOnly(c.ctx, o.line, o.ref)
+	n.Mode, n.RefreshedWithoutProxy = c.filter.options.Mode, n.RefreshedWithoutProxy && o == nil
+	n.ReadOnly = c.filter.options.InPackage && o != nil && n.Written == "" && !n.NoDryRuns && c.lookups(o).isReadOnly()
 	return n
 }
 
 // update returns the part of an update that is the same for every family.
-func (c *call) update(r update.Resource, n note) update.Update {
+func (c *call) update(r injection.Resource, n note) update.Update {
 	mode := c.mode(n)
-	r.Memory = r.Memory.With(n.Explained)
-	u := update.Update{Resource: r, NoDryRuns: mode.NoDryRuns, Readmit: mode.Readmit, AsPlanned: c.filter.options.SavedPlan.isPlain()}
-	// A part sends only its own keys, so it can neither miss its place nor remove anything else.
-	if c.method == wire.Apply && !u.AsPlanned && !n.RefreshedWithoutLine && r.Style != update.Part {
-		u.HiddenInPlan = n.entries()
+	r.Explained = n.Explained
+	u := update.Update{Resource: r, NoDryRuns: mode.NoDryRuns, Readmit: mode.Readmit}
+	if c.method == wire.Apply && !c.filter.options.SavedPlan.isPlain() {
+		u.HiddenInPlan = n.Hidden
 	}
 	return u
-}
-
-// evidence gathers what explains the object.
-func (c *call) evidence(r update.Resource, live map[string]any) update.Evidence {
-	evidence := r.Evidence(live)
-	c.warnOfRecord(evidence, r, live)
-	return evidence
-}
-
-// warnOfRecord says on a refresh what is wrong with the object's record.
-func (c *call) warnOfRecord(evidence update.Evidence, r update.Resource, live map[string]any) {
-	subject := record.SubjectOf(live).String()
-	if c.method == wire.Read && evidence.Unreadable != nil {
-		c.warn("hooktrail hides nothing by the record of "+subject,
-			fmt.Sprintf("Its annotation %s cannot be read: %v.", record.Annotation, evidence.Unreadable))
-	}
-	if c.method == wire.Read && evidence.Omitted > 0 && r.Memory.Written == "" {
-		c.warn("The record of "+subject+" is incomplete",
-			fmt.Sprintf("The object has no room for %d of its entries, so those injected fields may show as differences.", evidence.Omitted))
-	}
 }
 
 // refresh is what a read leaves for the plan that follows it, which would otherwise read again.
@@ -205,21 +191,21 @@ type refresh struct {
 type refreshes struct{ byResource sync.Map }
 
 type refreshKey struct {
-	line     *apiproxy.Proxy
+	proxy    *apiproxy.Proxy
 	ref      apiproxy.Ref
 	typeName string
 }
 
 func (c *call) leaveRefresh(o *object, r refresh) {
-	c.filter.refreshes.byResource.Store(refreshKey{o.line, o.ref, c.typeName}, r)
+	c.filter.refreshes.byResource.Store(refreshKey{o.proxy, o.ref, c.typeName}, r)
 }
 
 // takeRefresh returns the zero value if the resource was not refreshed.
 func (c *call) takeRefresh(o *object) refresh {
-	key := refreshKey{o.line, o.ref, c.typeName}
+	key := refreshKey{o.proxy, o.ref, c.typeName}
 	stored, _ := c.filter.refreshes.byResource.Load(key)
-	// Several parts of one type may share an object.
-	if _, isPart := parts[c.typeName]; !isPart {
+	// Several partial resources of one type may share an object.
+	if _, isPartial := partial.Types[c.typeName]; !isPartial {
 		c.filter.refreshes.byResource.Delete(key)
 	}
 	r, _ := stored.(refresh)

@@ -1,5 +1,5 @@
-// Package kubernetes adapts the provider's reads, plans and applies to package
-// reconcile, and repairs faults of the provider.
+// Package kubernetes filters the reads, plans and applies of the provider hashicorp/kubernetes.
+// It translates between state and JSON, and leaves the decisions to the packages injection and update.
 //
 // Whatever goes wrong in here, the provider's own answer stands, with a warning.
 // The exception is an update: one that cannot be prepared is refused.
@@ -14,6 +14,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/partial"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/repairs"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
@@ -53,14 +55,14 @@ type Filter struct {
 	options  Options
 	findings *summary.Collector
 	// types holds a func() *resourceType for each name.
-	types       sync.Map
-	refreshes   refreshes
-	validations validations
-	managers    partManagers
-	lookups     lookups
-	// samples holds a *sample for each line and kind.
+	types         sync.Map
+	refreshes     refreshes
+	validations   validations
+	sharedManager repairs.SharedManager
+	lookups       sync.Map
+	// samples holds a *sample for each API proxy and kind.
 	samples sync.Map
-	// schemas holds a *kindSchema for each line and kind.
+	// schemas holds a *kindSchema for each API proxy and kind.
 	schemas sync.Map
 	// unexplained holds the UID of each object whose plan got no answer from admission.
 	unexplained sync.Map
@@ -114,8 +116,8 @@ func (f *Filter) resourceType(provider plugin.Provider, name string) *resourceTy
 		if name == manifestType {
 			return &resourceType{schema, manifestHandler{}}
 		}
-		if part, isPart := parts[name]; isPart {
-			return &resourceType{schema, part}
+		if partialType, isPartial := partial.Types[name]; isPartial {
+			return &resourceType{schema, partialHandler{partialType}}
 		}
 		// A metadata attribute in place of a block marks the framework's resources, whose kinds carry no record.
 		if mapping := typed.For(name, schema); mapping != nil && schema.Attributes["metadata"].Type.IsListType() {

@@ -24,7 +24,7 @@ func (p *countingProvider) Call(context.Context, string, wire.Message) (wire.Mes
 
 func (*countingProvider) Schemas() (wire.Schemas, error) { return nil, errors.ErrUnsupported }
 
-func (*countingProvider) Line() (*apiproxy.Proxy, error) { return nil, errors.ErrUnsupported }
+func (*countingProvider) APIProxy() (*apiproxy.Proxy, error) { return nil, errors.ErrUnsupported }
 
 type panicking struct{}
 

@@ -1,23 +1,24 @@
 package kubernetes
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/hooktrail/hooktrail/internal/injection"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/internal/terraform/summary"
 	"github.com/hooktrail/hooktrail/record"
 )
 
-var evidenceOf = map[update.Basis]summary.Evidence{
-	update.InRecord: summary.Record, update.InMemory: summary.State, update.ByDryRun: summary.DryRun, update.ByRule: summary.Rule,
+var evidenceOf = map[injection.Evidence]summary.Evidence{
+	injection.InRecord: summary.Record, injection.InMemory: summary.State, injection.ByDryRun: summary.DryRun, injection.ByRule: summary.Rule,
 }
 
 // found adds to the run's summary, and lists newly hidden fields where a diagnostic is the only way to.
 func (c *call) found(subject record.Subject, findings summary.Resource) {
 	findings.ID = summary.ID{Type: c.typeName, Object: subject}
-	if l, err := c.provider.Line(); err == nil {
-		findings.Cluster = l.Cluster()
+	if proxy, err := c.provider.APIProxy(); err == nil {
+		findings.Cluster = proxy.Cluster()
 	}
 	hidden := c.filter.findings.Add(findings)
 	if !c.filter.options.Explain || len(hidden) == 0 {
@@ -31,28 +32,28 @@ func (c *call) found(subject record.Subject, findings summary.Resource) {
 }
 
 // hid notes what was kept out of Terraform's sight.
-func (c *call) hid(subject record.Subject, hidden []record.Finding, basisOf func(record.Entry) update.Basis) {
+func (c *call) hid(e injection.Explanation, hidden []*jsondiff.Change) {
+	c.hidAt(record.SubjectOf(e.Live), e, e.PlacesOf(jsondiff.ByElement(hidden)))
+}
+
+func (c *call) hidAt(subject record.Subject, e injection.Explanation, places []injection.Place) {
+	if len(places) == 0 {
+		return
+	}
 	var findings summary.Resource
-	for _, h := range hidden {
-		if h.State != record.Unseen {
-			findings.Hidden = append(findings.Hidden, summary.Hidden{Path: h.Path.String(), Op: h.Op, By: h.By, User: h.User, Evidence: evidenceOf[basisOf(h.Entry)]})
-		}
+	for _, place := range places {
+		source := e.SourceOf(place.Path)
+		findings.Hidden = append(findings.Hidden, summary.Hidden{
+			Path: place.Path.String(), Op: place.Op, By: source.By, User: source.User, Evidence: evidenceOf[source.Evidence],
+		})
 	}
 	c.found(subject, findings)
 }
 
-// hid is [call.hid] for a plan.
-func (p *planning) hid(hidden []record.Finding) {
-	evidence := update.Evidence{Memory: p.resource.Memory}
-	if p.live != nil && len(hidden) > 0 {
-		evidence = p.resource.Evidence(p.live)
-	}
-	p.call.hid(p.subject(), hidden, func(e record.Entry) update.Basis {
-		if slices.ContainsFunc(p.next.Explained, func(asked record.Entry) bool { return asked.ID() == e.ID() }) {
-			return update.ByDryRun
-		}
-		return evidence.BasisOf(e)
-	})
+// hid is [call.hid] for a plan, whose apply must find those injections unchanged.
+func (p *planning) hid(e injection.Explanation, hidden []*jsondiff.Change) {
+	p.next.Hidden = append(p.next.Hidden, e.PlacesOf(hidden)...)
+	p.call.hid(e, hidden)
 }
 
 // subject names the object as the cluster does, which knows whether it has a namespace.
@@ -73,7 +74,7 @@ func (p *planning) foundRevisions(revisions []update.Revision) {
 	p.found(p.subject(), findings)
 }
 
-func (t *target) foundDrift(drifts []update.Drift) {
+func (t *target) foundDrift(drifts []injection.Drift) {
 	var findings summary.Resource
 	for _, d := range drifts {
 		findings.Drift = append(findings.Drift, summary.Drift{Path: d.Path.String(), Managers: append([]string{}, d.Managers...)})

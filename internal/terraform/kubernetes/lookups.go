@@ -2,6 +2,8 @@ package kubernetes
 
 import (
 	"context"
+	"crypto/ed25519"
+	"encoding/base64"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -16,75 +18,90 @@ import (
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// lookups holds the objects that a run reads for its own information, each once and only when it matters.
-// One that cannot be read explains nothing.
-type lookups struct{ byObject sync.Map }
-
-type lookupKey struct {
-	line *apiproxy.Proxy
-	ref  apiproxy.Ref
+// lookups reads what a run needs to know about the cluster of one object. It reads each
+// thing once for the whole run, and only when it matters. One that cannot be read explains nothing.
+type lookups struct {
+	ctx   context.Context //nolint:containedctx // These serve one call.
+	proxy *apiproxy.Proxy
+	ref   apiproxy.Ref
+	// answers holds a function for each [lookupKey].
+	answers *sync.Map
 }
 
-func (l *lookups) once(key lookupKey, read func() map[string]any) map[string]any {
-	stored, _ := l.byObject.LoadOrStore(key, sync.OnceValue(read))
-	get, _ := stored.(func() map[string]any)
+type lookupKey struct {
+	proxy *apiproxy.Proxy
+	ref   apiproxy.Ref
+}
+
+// lookUp sends a request once for each key, and keeps what read makes of the answer. That is nil after an error.
+func lookUp[T any](l lookups, key apiproxy.Ref, request apiproxy.Request, read func(answer map[string]any) T) T {
+	stored, _ := l.answers.LoadOrStore(lookupKey{l.proxy, key}, sync.OnceValue(func() T {
+		answer, _ := l.proxy.SendRetrying(l.ctx, request)
+		return read(answer)
+	}))
+	get, _ := stored.(func() T)
 	return get()
 }
 
-// publishedRules returns the rules of the recorder's policy.
-func (l *lookups) publishedRules(ctx context.Context, on *apiproxy.Proxy) []controllers.Rule {
-	ref := apiproxy.Ref{Group: controllers.AdmissionGroup, Version: "v1", Resource: "mutatingwebhookconfigurations", Name: controllers.PolicyHolder}
-	holder := l.once(lookupKey{on, ref}, func() map[string]any {
-		object, _ := on.SendRetrying(ctx, apiproxy.Request{Method: http.MethodGet, Ref: ref})
-		return object
-	})
-	policy, _ := jsondiff.At(holder, record.FieldPath("metadata", "annotations", controllers.PolicyAnnotation)).(string)
-	return controllers.Published(policy)
+func (l lookups) PublicKeys() []ed25519.PublicKey {
+	if keys := l.keysIn(record.KeyHolder); keys != nil {
+		return keys
+	}
+	return l.keysIn(record.LocalKeyHolder)
 }
 
-// isReadOnly reports whether the line's user is known to have no right to create or patch such objects.
-func (l *lookups) isReadOnly(ctx context.Context, on *apiproxy.Proxy, of apiproxy.Ref) bool {
-	reviews := apiproxy.Ref{Group: "authorization.k8s.io", Version: "v1", Resource: "selfsubjectaccessreviews"}
+func (l lookups) keysIn(holder string) []ed25519.PublicKey {
+	ref := apiproxy.Ref{Group: controllers.AdmissionGroup, Version: "v1", Resource: "validatingwebhookconfigurations", Name: holder}
+	return lookUp(l, ref, apiproxy.Request{Method: http.MethodGet, Ref: ref}, func(holder map[string]any) (keys []ed25519.PublicKey) {
+		webhooks, _ := holder["webhooks"].([]any)
+		for _, webhook := range webhooks {
+			encoded, _ := jsondiff.At(webhook, record.FieldPath("clientConfig", "caBundle")).(string)
+			bundle, _ := base64.StdEncoding.DecodeString(encoded) // The API server has encoded it.
+			keys = append(keys, record.PublicKeys(bundle)...)
+		}
+		return keys
+	})
+}
+
+func (l lookups) Rules() []controllers.Rule {
+	ref := apiproxy.Ref{Group: controllers.AdmissionGroup, Version: "v1", Resource: "mutatingwebhookconfigurations", Name: controllers.PolicyHolder}
+	return lookUp(l, ref, apiproxy.Request{Method: http.MethodGet, Ref: ref}, func(holder map[string]any) []controllers.Rule {
+		policy, _ := jsondiff.At(holder, record.FieldPath("metadata", "annotations", controllers.PolicyAnnotation)).(string)
+		return controllers.Published(policy)
+	})
+}
+
+func (l lookups) Definition() map[string]any {
+	// The provider lists definitions, so its user need not have the right to get one.
+	request := apiproxy.Request{
+		Method: http.MethodGet, Ref: apiproxy.Ref{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"},
+		Query: url.Values{"fieldSelector": {"metadata.name=" + l.ref.Resource + "." + l.ref.Group}},
+	}
+	return lookUp(l, apiproxy.Ref{Group: l.ref.Group, Version: l.ref.Version, Resource: l.ref.Resource}, request, func(list map[string]any) map[string]any {
+		definitions, _ := list["items"].([]any)
+		if len(definitions) == 0 {
+			return nil
+		}
+		schema, _ := jsondiff.At(definitions[0], record.Path{
+			{Field: "spec"}, {Field: "versions"}, {Key: "name", Value: l.ref.Version}, {Field: "schema"}, {Field: "openAPIV3Schema"},
+		}).(map[string]any)
+		return schema
+	})
+}
+
+// isReadOnly reports whether the provider's user is known to have no right to create or patch such objects.
+func (l lookups) isReadOnly() bool {
 	isDenied := func(verb string) bool {
-		review := l.once(lookupKey{on, apiproxy.Ref{Group: of.Group, Resource: of.Resource, Namespace: of.Namespace, Name: verb}}, func() map[string]any {
-			body, _ := json.Marshal(authorizationv1.SelfSubjectAccessReview{ // It has only strings.
-				TypeMeta: metav1.TypeMeta{APIVersion: "authorization.k8s.io/v1", Kind: "SelfSubjectAccessReview"},
-				Spec: authorizationv1.SelfSubjectAccessReviewSpec{
-					ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: verb, Group: of.Group, Resource: of.Resource, Namespace: of.Namespace},
-				},
-			})
-			answer, _ := on.SendRetrying(ctx, apiproxy.Request{Method: http.MethodPost, Ref: reviews, Body: body})
-			return answer
+		body, _ := json.Marshal(authorizationv1.SelfSubjectAccessReview{ // It has only strings.
+			TypeMeta: metav1.TypeMeta{APIVersion: "authorization.k8s.io/v1", Kind: "SelfSubjectAccessReview"},
+			Spec: authorizationv1.SelfSubjectAccessReviewSpec{
+				ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: verb, Group: l.ref.Group, Resource: l.ref.Resource, Namespace: l.ref.Namespace},
+			},
 		})
-		return jsondiff.At(review, record.FieldPath("status", "allowed")) == false
+		request := apiproxy.Request{Method: http.MethodPost, Ref: apiproxy.Ref{Group: "authorization.k8s.io", Version: "v1", Resource: "selfsubjectaccessreviews"}, Body: body}
+		return lookUp(l, apiproxy.Ref{Group: l.ref.Group, Resource: l.ref.Resource, Namespace: l.ref.Namespace, Name: verb}, request, func(review map[string]any) bool {
+			return jsondiff.At(review, record.FieldPath("status", "allowed")) == false
+		})
 	}
 	return isDenied("patch") && isDenied("create")
-}
-
-// declaresQuantity reports whether a custom resource's schema has a field as an integer or a string, as it has each quantity.
-func (l *lookups) declaresQuantity(ctx context.Context, on *apiproxy.Proxy, of apiproxy.Ref, fieldNames []string) bool {
-	all := apiproxy.Ref{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
-	// The provider lists definitions, so its user need not have the right to get one.
-	found := l.once(lookupKey{on, apiproxy.Ref{Group: of.Group, Resource: of.Resource}}, func() map[string]any {
-		query := url.Values{"fieldSelector": {"metadata.name=" + of.Resource + "." + of.Group}}
-		list, _ := on.SendRetrying(ctx, apiproxy.Request{Method: http.MethodGet, Ref: all, Query: query})
-		return list
-	})
-	definitions, _ := found["items"].([]any)
-	if len(definitions) == 0 {
-		return false
-	}
-	schema, _ := jsondiff.At(definitions[0], record.Path{
-		{Field: "spec"}, {Field: "versions"}, {Key: "name", Value: of.Version}, {Field: "schema"}, {Field: "openAPIV3Schema"},
-	}).(map[string]any)
-	for _, name := range fieldNames {
-		member, isDeclared := jsondiff.At(schema, record.FieldPath("properties", name)).(map[string]any)
-		if !isDeclared {
-			member, _ = schema["additionalProperties"].(map[string]any)
-		}
-		for schema = member; schema["items"] != nil; {
-			schema, _ = schema["items"].(map[string]any)
-		}
-	}
-	return schema["x-kubernetes-int-or-string"] == true
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/manifest"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
@@ -33,21 +34,19 @@ func (h manifestHandler) apply(c *call) error {
 	if err != nil {
 		return err
 	}
-	w, err := c.forwardWriting(o, request, func(ctx context.Context, r apiproxy.Request) (map[string]any, update.Memory, error) {
-		u, err := applying(c.update(resource, n), r)
+	w, err := c.forwardWriting(o, request, func(ctx context.Context, r apiproxy.Request) (map[string]any, injection.Memory, error) {
+		writer, err := applyWriterOf(r)
 		if err != nil {
-			return nil, update.Memory{}, err
+			return nil, injection.Memory{}, err
 		}
 		if !prior.IsNull() {
-			m := manifestPlan{prior, planned, schema}
-			u.Applied, u.Render, u.Uncompared = m.applied(), h.renderer(m, u.Body), manifest.ComputedPaths(planned)
-			return u.Send(ctx, o)
+			return manifestPlan{prior, planned, schema}.complete(c.update(resource, n), writer, writer.Body).Send(ctx, o)
 		}
-		result, err := o.Apply(ctx, u.Body, update.ApplyOptions{Force: u.Force})
+		result, err := o.Apply(ctx, writer.Body, update.ApplyOptions{Force: writer.Force})
 		if err != nil {
-			return nil, update.Memory{}, err
+			return nil, injection.Memory{}, err
 		}
-		memory, err := resource.Remember(u.Body, result)
+		memory, err := update.Remember(resource, writer.Body, result, nil)
 		return result, memory, err
 	})
 	if err != nil || w.live == nil {
@@ -58,30 +57,29 @@ func (h manifestHandler) apply(c *call) error {
 	if err != nil || result.IsNull() {
 		return err
 	}
-	resource.Memory, resource.Applied = w.memory, resource.Configured
-	evidence := c.evidence(resource, w.live)
-	visible, hidden := h.hide(evidence.Entries, manifest.Object(result.GetAttr("object")), resource.Configured, manifest.Object(planned.GetAttr("object")), comparison)
-	if err = h.noteHidden(c, note{}, evidence, w.live, hidden); err != nil {
+	resource.Memory = w.memory
+	e := h.explain(resource, comparison.Manifest, schema, w.live)
+	visible, hidden := h.hide(e, manifest.Object(result.GetAttr("object")), manifest.Object(planned.GetAttr("object")), comparison.Manifest, comparison)
+	if err = h.noteHidden(c, note{}, e, hidden); err != nil {
 		return err
 	}
 	return h.conform(c, planned, typed.With(result, "object", schema.Value(visible, result.GetAttr("object"))), comparison)
 }
 
-// applying completes an update with the provider's server-side apply.
-func applying(u update.Update, r apiproxy.Request) (_ update.Update, err error) {
-	u.Body, err = r.Object()
-	u.Force = r.Query.Get("force") == "true"
-	return u, err
+// applyWriterOf returns the writer of the provider's server-side apply.
+func applyWriterOf(r apiproxy.Request) (update.ApplyWriter, error) {
+	body, err := r.Object()
+	return update.ApplyWriter{Body: body, Force: r.Query.Get("force") == "true"}, err
 }
 
 // conform answers with the planned object, which is all that Terraform accepts, and says where the result is another.
 // An uncompared field belongs to the cluster, so a new value there gets no warning, and waits for the next refresh.
 func (h manifestHandler) conform(c *call, planned, result cty.Value, comparison manifest.Comparison) error {
 	plannedObject, resultObject := planned.GetAttr("object"), result.GetAttr("object")
-	object, contradictions := manifest.Conform(plannedObject, resultObject)
+	object, contradictions := comparison.Conform(plannedObject, resultObject)
 	if len(contradictions) > 0 {
 		compared := comparison.WithUncompared(manifest.Object(resultObject), manifest.Object(plannedObject))
-		_, contradictions = manifest.Conform(plannedObject, comparison.Value(compared, resultObject))
+		_, contradictions = comparison.Conform(plannedObject, comparison.Value(compared, resultObject))
 	}
 	if len(contradictions) > 0 {
 		fields := make([]string, len(contradictions))
@@ -97,7 +95,7 @@ func (h manifestHandler) conform(c *call, planned, result cty.Value, comparison 
 		if err != nil {
 			return err
 		}
-		object, _ = manifest.Conform(shown.GetAttr("object"), object)
+		object, _ = comparison.Conform(shown.GetAttr("object"), object)
 	}
 	return c.setState(typed.With(result, "object", object))
 }

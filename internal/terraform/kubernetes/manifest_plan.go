@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/manifest"
@@ -25,7 +26,7 @@ type manifestPlan struct {
 func (m manifestPlan) isChanged() bool {
 	known := m.base.GetAttr("object")
 	return !m.planned.RawEquals(m.base) &&
-		(!typed.With(m.planned, "object", known).RawEquals(m.base) || !manifest.Settled(m.planned.GetAttr("object"), known))
+		(!typed.With(m.planned, "object", known).RawEquals(m.base) || !m.schema.Settled(m.planned.GetAttr("object"), known))
 }
 
 // applied returns the manifest that the object was last given. An imported object has only the new one.
@@ -55,32 +56,33 @@ func (h manifestHandler) plan(c *call) error {
 		return err
 	}
 	p.resource.Configured, p.resource.Computed = schema.Sent(planned.GetAttr("manifest")), schema.DeclaresScalar
-	h.warnOfUnshownEdits(p, prior, planned)
 	m := manifestPlan{prior, planned, schema}
-	p.resource.Applied = m.applied()
+	h.warnOfUnshownEdits(p, m)
 	if !m.isChanged() && !c.mode(p.next).Readmit {
 		return c.setState(prior)
 	}
+	var e injection.Explanation
 	if p.readLive() {
-		if m, err = h.replan(p, m); err != nil || c.errors() != "" {
+		e = p.askAdmission(h.explain(p.resource, m.applied(), schema, p.live), func() (map[string]any, error) { return apitypes.Retyped(m.applied(), p.live), nil })
+		if m, err = h.replan(p, e, m); err != nil || c.errors() != "" {
 			return err
 		}
 	}
 	isChanged := m.isChanged()
 	if isChanged {
-		object := manifest.Unshifted(m.planned.GetAttr("object"), p.resource.Configured, manifest.Object(m.base.GetAttr("object")))
+		object := schema.Unshifted(m.planned.GetAttr("object"), p.resource.Configured, manifest.Object(m.base.GetAttr("object")))
 		m.planned = typed.With(m.planned, "object", object)
 	}
-	isDue := p.live != nil && h.foresee(p, m, isChanged)
+	isDue := p.live != nil && h.predict(p, e, m, isChanged)
 
 	switch {
 	case isChanged && m.base.RawEquals(prior):
 		planned = m.planned
 	case isChanged:
 		// Injections that state has, and that stay, show no change.
-		leftovers := jsondiff.Between(manifest.Object(m.base.GetAttr("object")), manifest.Object(prior.GetAttr("object")))
+		leftovers := jsondiff.Diff(schema.API, manifest.Object(m.base.GetAttr("object")), manifest.Object(prior.GetAttr("object")))
 		object := m.planned.GetAttr("object")
-		planned = typed.With(m.planned, "object", schema.Value(leftovers.Onto(manifest.Object(object), jsondiff.LayAll), object))
+		planned = typed.With(m.planned, "object", schema.Value(leftovers.Apply(manifest.Object(object), nil), object))
 	case isDue:
 		planned = typed.With(prior, "object", manifest.WithUnknownVersion(prior.GetAttr("object")))
 		c.response = c.response.With(wire.PlanRequiresReplace, nil)
@@ -100,13 +102,9 @@ func (h manifestHandler) plan(c *call) error {
 
 // replan plans from an object without the injections that the refresh had to leave: those that
 // only a dry run explains, and those in a field that the new manifest compares and the old one did not.
-func (h manifestHandler) replan(p *planning, m manifestPlan) (manifestPlan, error) {
-	applied, object := m.applied(), m.base.GetAttr("object")
-	entries := p.askAdmission(func() (map[string]any, error) { return apitypes.Retyped(applied, p.live), nil })
-	if entries = append(entries, p.resource.Evidence(p.live).Entries...); len(entries) == 0 {
-		return m, nil
-	}
-	visible, hidden := h.hide(entries, manifest.Object(object), applied, nil, m.schema.Comparing(m.planned))
+func (h manifestHandler) replan(p *planning, e injection.Explanation, m manifestPlan) (manifestPlan, error) {
+	object, comparison := m.base.GetAttr("object"), m.schema.Comparing(m.planned)
+	visible, hidden := h.hide(e, manifest.Object(object), manifest.Object(object), m.applied(), comparison)
 	if len(hidden) == 0 {
 		return m, nil
 	}
@@ -120,48 +118,46 @@ func (h manifestHandler) replan(p *planning, m manifestPlan) (manifestPlan, erro
 	if err != nil {
 		return m, err
 	}
-	p.hid(hidden)
+	p.hid(e, hidden)
 	m.planned, err = p.forwardForState(request)
 	return m, err
 }
 
-// foresee reports whether an update is due.
-func (h manifestHandler) foresee(p *planning, m manifestPlan, isChanged bool) bool {
+// predict reports whether an update is due.
+func (manifestHandler) predict(p *planning, e injection.Explanation, m manifestPlan, isChanged bool) bool {
 	complete := func(u update.Update) update.Update {
 		known := typed.KnownOrPrior(m.planned.GetAttr("manifest"), m.base.GetAttr("manifest"), m.planned.GetAttr("manifest"))
-		u.Configured = m.schema.Sent(known)
-		body, _ := manifest.Merge(u.Configured, manifest.Object(m.planned.GetAttr("object"))).(map[string]any)
-		u.Body, u.Render = apitypes.Retyped(body, p.live), h.renderer(m, p.live)
-		u.Uncompared = manifest.ComputedPaths(m.planned)
-		return u
+		u.Resource.Configured = m.schema.Sent(known)
+		body, _ := manifest.Merge(u.Resource.Configured, manifest.Object(m.planned.GetAttr("object"))).(map[string]any)
+		return m.complete(u, update.ApplyWriter{Body: apitypes.Retyped(body, p.live)}, p.live)
 	}
-	return p.foresee(isChanged, complete, func() []update.Drift {
-		_, shown := manifest.Conform(m.planned.GetAttr("object"), m.base.GetAttr("object"))
-		applied := apitypes.AsStored(m.applied())
-		changes := slices.DeleteFunc(jsondiff.Diff(applied, apitypes.AsStored(manifest.Object(m.base.GetAttr("object")))), func(c jsondiff.Change) bool {
-			return !slices.ContainsFunc(shown, func(path record.Path) bool { return jsondiff.Overlap(path.FieldNames(), c.Path.FieldNames()) })
-		})
-		return p.resource.Drifts(p.live, applied, changes)
+	return p.predict(isChanged, complete, func() []injection.Drift {
+		_, shown := m.schema.Conform(m.planned.GetAttr("object"), m.base.GetAttr("object"))
+		applied, object := e.Resource.Applied, apitypes.AsStored(apitypes.Retyped(manifest.Object(m.base.GetAttr("object")), p.live))
+		return e.Drifts(applied, slices.DeleteFunc(jsondiff.Diff(e.Schema, applied, object).Changes, func(c *jsondiff.Change) bool {
+			return c.IsDefault() || !slices.ContainsFunc(shown, func(path record.Path) bool { return jsondiff.Overlap(path.FieldNames(), c.Path.FieldNames()) })
+		}))
 	})
 }
 
-// renderer returns a [update.Update.Render]. Live gives the JSON types of a custom resource.
-func (manifestHandler) renderer(m manifestPlan, live map[string]any) func() (before, after map[string]any, err error) {
-	return func() (before, after map[string]any, err error) {
-		return apitypes.Retyped(m.applied(), live), m.schema.Sent(m.planned.GetAttr("manifest")), nil
-	}
+// complete adds a manifest's own part to an update. Like gives the JSON types of a custom resource.
+func (m manifestPlan) complete(u update.Update, writer update.ApplyWriter, like map[string]any) update.Update {
+	writer.Compares = m.schema.Comparing(m.planned).Compares
+	u.Writer, u.Resource.Applied = writer, apitypes.AsStored(apitypes.Retyped(m.applied(), like))
+	return u
 }
 
 // warnOfUnshownEdits tells when the default computed_fields keeps a person's edit out of the plan.
-func (manifestHandler) warnOfUnshownEdits(p *planning, prior, planned cty.Value) {
-	if p.live == nil || !planned.GetAttr("computed_fields").IsNull() {
+func (h manifestHandler) warnOfUnshownEdits(p *planning, m manifestPlan) {
+	applied, visible := manifest.Object(m.base.GetAttr("manifest")), manifest.Object(m.base.GetAttr("object"))
+	if p.live == nil || applied == nil || !m.planned.GetAttr("computed_fields").IsNull() {
 		return
 	}
-	var edits []update.Drift
-	applied, visible := manifest.Object(prior.GetAttr("manifest")), manifest.Object(prior.GetAttr("object"))
-	for _, path := range manifest.ComputedPaths(planned) {
-		if applied != nil && jsondiff.Equal(jsondiff.At(applied, path), jsondiff.At(p.resource.Configured, path)) {
-			edits = append(edits, p.resource.UnshownEdits(p.live, visible, path.Last().Field)...)
+	var edits []injection.Drift
+	e := h.explain(p.resource, m.applied(), m.schema, p.live)
+	for _, path := range manifest.ComputedPaths(m.planned) {
+		if jsondiff.Equal(jsondiff.At(applied, path), jsondiff.At(p.resource.Configured, path)) {
+			edits = append(edits, e.UnshownEdits(visible, path.Last().Field)...)
 		}
 	}
 	p.warnOfUnshownEdits(edits)

@@ -6,22 +6,22 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/dryrun"
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/manifest"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/overlay"
 )
 
 // manifestHandler serves kubernetes_manifest. Its state has the object, and the manifest as last applied.
 type manifestHandler struct{}
 
-func (manifestHandler) resource(state cty.Value, n note) update.Resource {
-	r := update.Resource{Style: update.Manifest, Manager: ownership.ApplyManager, Memory: n.Memory}
+func (manifestHandler) resource(state cty.Value, n note) injection.Resource {
+	r := injection.Resource{Manager: ownership.ApplyManager, Memory: n.Memory}
 	for _, block := range typed.Blocks(state.GetAttr("field_manager")) {
 		if name := typed.Text(block.GetAttr("name")); name != "" {
 			r.Manager = name
@@ -39,35 +39,39 @@ func (manifestHandler) subject(state cty.Value) record.Subject {
 	return subject
 }
 
+// explain takes the values that injections have replaced from a manifest, with the JSON types that the provider sends.
+func (manifestHandler) explain(r injection.Resource, applied map[string]any, schema manifest.Schema, live map[string]any) injection.Explanation {
+	r.Applied, r.Computed = apitypes.AsStored(apitypes.Retyped(applied, live)), schema.DeclaresScalar
+	return r.Explain(live)
+}
+
 // hide returns an object as Terraform should see it, in the manifest's spelling. Known is
 // the object as Terraform last saw or planned it, which has the API server's defaults.
 // Only what the comparison would show as a difference is hidden, so that references get the live values of the rest.
-func (manifestHandler) hide(entries []record.Entry, shown, written, known map[string]any, comparison manifest.Comparison) (map[string]any, []record.Finding) {
-	stored := apitypes.AsStored(written)
-	if record.Text(stored) == "" {
-		shown = update.WithoutRecord(shown, jsondiff.At(stored, record.FieldPath("metadata", "annotations")) != nil)
+func (manifestHandler) hide(e injection.Explanation, shown, known, written map[string]any, comparison manifest.Comparison) (map[string]any, []*jsondiff.Change) {
+	applied := e.Resource.Applied
+	bare, hidden := injection.Hide(e.All, shown, applied, known)
+	// The record is itself an injection, as is what the control plane keeps in labels and annotations.
+	for _, path := range append(dryrun.Bookkeeping(record.SubjectOf(shown)), dryrun.RecordPath) {
+		if holder := path[:len(path)-1]; jsondiff.At(applied, path) == nil && jsondiff.At(bare, path) != nil {
+			if bare = jsondiff.With(bare, path, nil); jsondiff.At(bare, holder) == nil && jsondiff.At(applied, holder) != nil {
+				bare = jsondiff.With(bare, holder, map[string]any{})
+			}
+		}
 	}
-	lifted := update.Hide(entries, shown, overlay.Options{Intent: stored, References: []map[string]any{stored, known}})
-	visible := comparison.WithUncompared(manifest.AsWritten(lifted.Visible, written), shown)
-	inShown, inLifted, inVisible := record.NewLocator(shown), record.NewLocator(lifted.Visible), record.NewLocator(visible)
-	return visible, slices.DeleteFunc(lifted.Hidden, func(f record.Finding) bool {
-		_, live := inShown.Locate(f.Path)
-		_, hidden := inLifted.Locate(f.Path)
-		_, seen := inVisible.Locate(f.Path)
+	visible := comparison.WithUncompared(comparison.AsWritten(bare, written), shown)
+	inShown, inVisible := e.All.Sites(shown), e.All.Sites(visible)
+	return visible, slices.DeleteFunc(hidden, func(c *jsondiff.Change) bool {
 		// A key of a Secret's data may show under stringData.
-		return jsondiff.Equal(seen, live) && !jsondiff.Equal(hidden, live) && !record.IsSecretData(record.SubjectOf(shown), f.Path)
+		isStringData := record.IsSecretData(record.SubjectOf(shown), c.Path) && jsondiff.At(applied, c.Path) != nil
+		return jsondiff.Equal(inVisible[c].Value, inShown[c].Value) && !isStringData
 	})
 }
 
 // noteHidden keeps what an apply must find unchanged, and adds it to the summary.
-func (manifestHandler) noteHidden(c *call, n note, evidence update.Evidence, live map[string]any, hidden []record.Finding) error {
-	entries := make([]record.Entry, len(hidden))
-	for i, f := range hidden {
-		entries[i] = f.Entry
-	}
-	n.Memory, n.Hides = evidence.Memory, len(hidden) > 0
-	n.setEntries(record.SubjectOf(live), entries)
-	c.hid(record.SubjectOf(live), hidden, evidence.BasisOf)
+func (manifestHandler) noteHidden(c *call, n note, e injection.Explanation, hidden []*jsondiff.Change) error {
+	n.Memory, n.Hidden = e.Memory, e.PlacesOf(hidden)
+	c.hid(e, hidden)
 	return c.keepNote(n)
 }
 
@@ -84,7 +88,6 @@ func (h manifestHandler) read(c *call) error {
 	}
 	schema, noSchema := c.schemaOf(o, prior)
 	comparison := schema.Comparing(prior)
-	resource.Applied, resource.Computed = comparison.Manifest, schema.DeclaresScalar
 	s, release := c.sampleFor(o)
 	defer release()
 	if s.isTaken() && noSchema == nil {
@@ -104,10 +107,11 @@ func (h manifestHandler) read(c *call) error {
 		s.take(c, state)
 	}
 	c.leaveRefresh(o, refresh{live: live})
-	evidence := c.evidence(resource, live)
+	e := h.explain(resource, comparison.Manifest, schema, live)
+	c.warnOfRecord(e)
 	shown, known := manifest.Object(state.GetAttr("object")), manifest.Object(prior.GetAttr("object"))
-	visible, hidden := h.hide(evidence.Entries, shown, resource.Applied, known, comparison)
-	if err = h.noteHidden(c, c.refreshed(n, o), evidence, live, hidden); err != nil {
+	visible, hidden := h.hide(e, shown, known, comparison.Manifest, comparison)
+	if err = h.noteHidden(c, c.refreshed(n, o), e, hidden); err != nil {
 		return err
 	}
 	switch {
@@ -120,7 +124,7 @@ func (h manifestHandler) read(c *call) error {
 	if err != nil {
 		return err
 	}
-	return (&target{c, o, resource, live}).warnOfDriftSince(prior, func(state cty.Value) map[string]any {
+	return (&target{c, o, resource, live}).warnOfDriftSince(e, prior, func(state cty.Value) map[string]any {
 		return apitypes.AsStored(manifest.Object(state.GetAttr("object")))
 	})
 }

@@ -7,12 +7,13 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/manifest"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 )
 
-// kindSchema is the schema of one kind on one line, once the provider has given it.
+// kindSchema is the schema of one kind on one API proxy, once the provider has given it.
 type kindSchema struct {
 	mutex  sync.Mutex
 	schema *manifest.Schema
@@ -41,7 +42,7 @@ const hasNoSchema = "does not have an associated OpenAPI schema"
 // askForSchema has the provider plan a new object that has only a name. It then plans each declared field as unknown.
 func (c *call) askForSchema(o *object, state cty.Value) (manifest.Schema, error) {
 	// For a kind without a schema the provider sends a dry run, which this name keeps from the cluster.
-	name, _, release := o.line.Capture()
+	name, _, release := o.proxy.Capture()
 	defer release()
 	metadata := map[string]cty.Value{"name": cty.StringVal(name)}
 	if o.ref.Namespace != "" {
@@ -57,12 +58,13 @@ func (c *call) askForSchema(o *object, state cty.Value) (manifest.Schema, error)
 	if err != nil {
 		return manifest.Schema{}, err
 	}
+	api := injection.Resource{Cluster: c.lookups(o)}.SchemaOf(map[string]any{"apiVersion": o.subject.APIVersion, "kind": o.subject.Kind})
 	response, err := c.provider.Call(c.ctx, wire.Plan, request)
 	switch {
 	case err != nil:
 		return manifest.Schema{}, err
 	case strings.Contains(response.Diagnostics(wire.PlanDiagnostics), hasNoSchema):
-		return manifest.Schema{}, nil
+		return manifest.SchemaOf(cty.DynamicVal, api), nil
 	case response.Errors(wire.PlanDiagnostics) != "":
 		return manifest.Schema{}, errors.New("the provider has no schema for the kind: " + strings.TrimSpace(response.Errors(wire.PlanDiagnostics)))
 	}
@@ -70,5 +72,5 @@ func (c *call) askForSchema(o *object, state cty.Value) (manifest.Schema, error)
 	if err != nil {
 		return manifest.Schema{}, err
 	}
-	return manifest.SchemaOf(planned.GetAttr("object")), nil
+	return manifest.SchemaOf(planned.GetAttr("object"), api), nil
 }

@@ -5,9 +5,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/manifest"
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -21,7 +20,7 @@ type sample struct {
 	hasIdentity bool
 }
 
-// sampleFor returns the sample of an object's kind on its line. If that is not taken yet, the caller has it alone until release.
+// sampleFor returns the sample of an object's kind on its API proxy. If that is not taken yet, the caller has it alone until release.
 func (c *call) sampleFor(o *object) (_ *sample, release func()) {
 	if c.filter.options.FullRefresh {
 		return &sample{}, func() {}
@@ -43,26 +42,27 @@ func (s *sample) take(c *call, state cty.Value) {
 }
 
 // readUnchanged answers a refresh with the prior state if that holds the live object, less what is explained. The
-// provider reads five manifests a second, and the line has no such limit. In any doubt it leaves the call unanswered.
-func (h manifestHandler) readUnchanged(c *call, o *object, r update.Resource, prior cty.Value, s *sample, comparison manifest.Comparison) error {
+// provider reads five manifests a second, and the API proxy has no such limit. In any doubt it leaves the call unanswered.
+func (h manifestHandler) readUnchanged(c *call, o *object, r injection.Resource, prior cty.Value, s *sample, comparison manifest.Comparison) error {
 	object := prior.GetAttr("object")
 	if object.IsNull() || s.hasIdentity && c.request.Get(wire.ReadIdentity) == nil || !manifest.HasSchemaOf(object, s.object) {
 		return nil
 	}
 	live, err := o.getOnce(c.ctx)
-	if err != nil || r.IsRecreated(live) {
+	if err != nil || r.Memory.IsRecreated(live) {
 		return nil //nolint:nilerr // The provider says what is wrong, or that the object is gone.
 	}
-	evidence, root := r.Evidence(live), apitypes.RootOf(live)
-	visible, hidden := h.hide(evidence.Entries, manifest.Reported(live), r.Applied, manifest.Object(object), comparison)
+	e := h.explain(r, comparison.Manifest, comparison.Schema, live)
+	visible, hidden := h.hide(e, manifest.Reported(live), manifest.Object(object), comparison.Manifest, comparison)
 	hasFixedType := func(path record.Path) bool {
-		return root.At(path).Type != nil || root.IsCustom() && r.DeclaresQuantity(path.FieldNames())
+		at := e.Schema.At(path)
+		return at.Go.Type != nil || at.IsIntOrString()
 	}
 	if !manifest.Holds(object, visible, hasFixedType) {
 		return nil
 	}
 	c.keepPriorState()
 	c.leaveRefresh(o, refresh{live: live})
-	c.warnOfRecord(evidence, r, live)
-	return h.noteHidden(c, c.refreshed(c.note(), o), evidence, live, hidden)
+	c.warnOfRecord(e)
+	return h.noteHidden(c, c.refreshed(c.note(), o), e, hidden)
 }

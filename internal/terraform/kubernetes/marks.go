@@ -10,7 +10,6 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -31,7 +30,7 @@ func (o *object) write(ctx context.Context, method, contentType string, query ur
 			o.recordRefusedBy = denier
 		}
 	}
-	if o.mark == "" || !update.IsRefusal(err) && denial.By(err) == "" {
+	if o.mark == "" || !denial.IsRefusal(err) && denial.By(err) == "" {
 		return result, err
 	}
 	result, last := send("")

@@ -5,44 +5,40 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
-	"github.com/hooktrail/hooktrail/record"
 )
 
 // note is what the relay keeps in a resource's private state, where the plain
 // provider carries or drops it without complaint. Later releases must keep reading it.
 type note struct {
 	planNote
-	// Record holds the entries that explained the object when it was last read. A plan
-	// goes by these, so that it comes out the same when Terraform repeats it to apply it.
-	Record string `json:"record,omitempty"`
-	// Hides is true if state leaves out, or has another value for, something that the provider reported.
-	Hides bool `json:"hides,omitempty"`
-	update.Memory
+	injection.Memory
+	// Hidden are the injections that state leaves out, or for which it has another value than the provider reported.
+	Hidden []injection.Place `json:"hidden,omitempty"`
+	// Leftovers are those that it has. A plan goes by these, so that it comes out the same when Terraform repeats it to apply it.
+	Leftovers injection.Leftovers `json:"leftovers,omitzero"`
 	// Mode is that of the last refresh, and so that of a saved plan.
 	Mode
 	// ReadOnly is true if the user of the last refresh could send no dry run, so that the plan shows what one would explain.
 	ReadOnly bool `json:"readOnly,omitempty"`
-	// RefreshedWithoutLine is true if the last refresh hid nothing, because it could not follow the provider. Record is older then.
-	RefreshedWithoutLine bool `json:"refreshedWithoutLine,omitempty"`
+	// RefreshedWithoutProxy is true if the last refresh hid nothing, because it could not follow the provider.
+	RefreshedWithoutProxy bool `json:"refreshedWithoutProxy,omitempty"`
 	// LastRefresh is set only by a typed resource.
 	LastRefresh *lastRefresh `json:"lastRefresh,omitempty"`
-	// Manager is the field manager that a part uses in place of the shared one.
+	// Manager is the field manager that a partial resource uses in place of the shared one.
 	Manager string `json:"manager,omitempty"`
-	// Rewrites holds a digest of what admission made of each key of a part, by attribute and key.
-	Rewrites map[string]string `json:"rewrites,omitempty"`
 }
 
 // planNote is what a plan tells its apply. It never reaches state.
 type planNote struct {
 	// Planned comes first, where [planMarker] finds it.
 	Planned bool `json:"planned,omitempty"`
-	// Asked is the object's UID if dry runs gave the entries in Explained.
+	// Asked is the object's UID if dry runs have explained something, and Explained is that.
 	Asked     string         `json:"asked,omitempty"`
-	Explained []record.Entry `json:"explained,omitempty"`
-	// StateOnly is true if the update is only to keep those entries, and must write nothing.
-	StateOnly bool `json:"stateOnly,omitempty"`
+	Explained injection.Pair `json:"explained,omitzero"`
+	// StateOnly is set if the update is only to keep this memory, and must write nothing.
+	StateOnly *injection.Memory `json:"stateOnly,omitempty"`
 	// Unfiltered holds states to apply in place of Terraform's, in the fields of an apply's request.
 	// Terraform's then have injections that a plain run left, or differ only to have the update planned.
 	Unfiltered wire.Message `json:"unfiltered,omitempty"`
@@ -50,24 +46,8 @@ type planNote struct {
 
 const noteKey = "hooktrail.v1"
 
-func (n note) entries() []record.Entry {
-	var r record.Record
-	if json.Unmarshal([]byte(n.Record), &r) != nil {
-		return nil
-	}
-	return r.Entries
-}
-
 // hidesFields reports whether state, or the plan that made the note, leaves out anything that the object has.
-func (n note) hidesFields() bool {
-	return n.Hides || len(n.Rewrites) > 0 || n.Unfiltered != nil
-}
-
-func (n *note) setEntries(subject record.Subject, entries []record.Entry) {
-	if n.Record = ""; len(entries) > 0 {
-		n.Record, _ = record.Encode(record.Record{Object: subject, Entries: entries}) // Entries always encode.
-	}
-}
+func (n note) hidesFields() bool { return len(n.Hidden) > 0 || n.Unfiltered != nil }
 
 // The private state of most resources is a JSON object. That of a manifest is a
 // MessagePack object, whose reader ignores what follows; there, the JSON object follows.
@@ -87,11 +67,15 @@ func splitPrivate(private []byte) (packed, text []byte) {
 // noteIn returns the note in a private state. A missing or foreign one is empty.
 func noteIn(private wire.Message) note {
 	var fields map[string]json.RawMessage
-	var n note
-	if _, text := splitPrivate(private); json.Unmarshal(text, &fields) != nil || json.Unmarshal(fields[noteKey], &n) != nil {
+	var stored struct {
+		note
+		injection.Version1
+	}
+	if _, text := splitPrivate(private); json.Unmarshal(text, &fields) != nil || json.Unmarshal(fields[noteKey], &stored) != nil {
 		return note{}
 	}
-	return n
+	stored.Memory = stored.WithVersion1(stored.Version1)
+	return stored.note
 }
 
 var (

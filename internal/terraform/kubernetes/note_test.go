@@ -5,22 +5,30 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
+	"github.com/hooktrail/hooktrail/internal/assert"
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
+	"github.com/hooktrail/hooktrail/record"
 )
 
-// released is a private state as released versions wrote it. It never changes.
-const released = `{"hooktrail.v1":{"record":"{}","configured":["added data.a"],"secrets":{"added data.b":{"seal":"k.s","sum":"x"}},` +
-	`"manager":"Terraform-labels-1","rewrites":{"labels/a":"y"}},"schema_version":"1"}`
-
+// The file has every field that its release wrote into state. It never changes.
 func TestAReleasedNoteOpensWhole(t *testing.T) {
-	want := note{
-		Record: "{}", Manager: "Terraform-labels-1", Rewrites: map[string]string{"labels/a": "y"},
-		Memory: update.Memory{Configured: []string{"added data.a"}, Secrets: map[string]update.Sighting{"added data.b": {Seal: "k.s", Sum: "x"}}},
+	n := noteIn(wire.Message(assert.ReadFile(t, "testdata/note-271a54a.json")))
+	withLabels := func(labels map[string]any) map[string]any {
+		return map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"labels": labels}}
 	}
-	if got := noteIn(wire.Message(released)); !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v", got)
-	}
+	applied := withLabels(map[string]any{"c": "sent"})
+	e := injection.Resource{Memory: n.Memory, Applied: applied}.Explain(withLabels(map[string]any{"a": "remembered", "b": "recorded", "c": "rewritten"}))
+	assert.Equal(t, "the object without its injections", e.Bare, applied)
+
+	n.Entries = nil
+	assert.Equal(t, "the rest", n, note{
+		Memory: injection.Memory{
+			Written: "uid-1", Configured: []string{"added metadata.labels.mine"}, Unset: []string{"added spec.paused"},
+			Secrets: map[string]injection.Sighting{"added data.b": {Seal: "seal", Sum: record.Sum("b")}},
+		},
+		Mode: Mode{NoDryRuns: true, Readmit: true, Remember: true}, ReadOnly: true, LastRefresh: &lastRefresh{Digest: record.Sum("refresh")}, Manager: "Terraform-labels-1",
+	})
 }
 
 func TestANoteLeavesTheProvidersPrivateStateAlone(t *testing.T) {
@@ -40,7 +48,7 @@ func TestAManifestsNoteFollowsTheProvidersOwn(t *testing.T) {
 	imported := []byte("\x81\xaaIsImported\xc3")
 	for _, test := range []struct{ had, wantPrefix []byte }{{nil, notImported}, {imported, imported}} {
 		x := &exchange{method: wire.Apply, typeName: manifestType, response: wire.Message{}.With(wire.ApplyNewPrivate, test.had)}
-		want := note{Memory: update.Memory{Written: "uid"}}
+		want := note{Memory: injection.Memory{Written: "uid"}}
 		err := x.keepNote(want)
 		if private := x.response.Get(wire.ApplyNewPrivate); err != nil || !bytes.HasPrefix(private, test.wantPrefix) || !reflect.DeepEqual(noteIn(private), want) {
 			t.Errorf("got %q, %v", private, err)

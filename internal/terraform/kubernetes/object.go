@@ -3,35 +3,37 @@ package kubernetes
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"net/http"
 	"net/url"
 	"path"
-	"slices"
 	"strconv"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	kjson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
 	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// object is one object at the end of a line. It is a [update.Cluster] whose writes
+// object is one object at the end of an API proxy. It is a [update.Cluster] whose writes
 // use the verb that the provider's own would, and so need no other right.
 type object struct {
-	line    *apiproxy.Proxy
+	proxy   *apiproxy.Proxy
 	ref     apiproxy.Ref
 	subject record.Subject
 	manager string
 	// replaces is true if the provider updates with PUT.
 	replaces bool
-	// mark is empty for a part: its object, and so its record, are somebody else's.
+	// mark is empty for a partial resource: its object, and so its record, are somebody else's.
 	mark      record.Mark
 	userAgent string
 	// recordRefusedBy names the policy for whose sake a write has left the record alone.
@@ -40,14 +42,6 @@ type object struct {
 
 // replacedWhole are the kinds whose typed resources update with PUT.
 var replacedWhole = []string{"CronJob", "Ingress", "IngressClass"}
-
-func newObject(l *apiproxy.Proxy, ref apiproxy.Ref, subject record.Subject, r update.Resource) *object {
-	o := &object{line: l, ref: ref, subject: subject, manager: r.Manager, replaces: r.Style == update.Typed && slices.Contains(replacedWhole, subject.Kind)}
-	if r.Style != update.Part {
-		o.mark = record.MarkRelay
-	}
-	return o
-}
 
 // follow takes over the manner of the provider's write.
 func (o *object) follow(r apiproxy.Request) {
@@ -60,17 +54,17 @@ func (o *object) followRead(live map[string]any) {
 }
 
 func (o *object) Get(ctx context.Context) (map[string]any, error) {
-	return o.line.SendRetrying(ctx, apiproxy.Request{Method: http.MethodGet, Ref: o.ref, UserAgent: o.userAgent})
+	return o.proxy.SendRetrying(ctx, apiproxy.Request{Method: http.MethodGet, Ref: o.ref, UserAgent: o.userAgent})
 }
 
 // getOnce is for a caller that leaves any failure to the provider.
 func (o *object) getOnce(ctx context.Context) (map[string]any, error) {
-	return o.line.Send(ctx, apiproxy.Request{Method: http.MethodGet, Ref: o.ref})
+	return o.proxy.Send(ctx, apiproxy.Request{Method: http.MethodGet, Ref: o.ref})
 }
 
-// kindKey is the same for all objects of one kind and version on one line.
+// kindKey is the same for all objects of one kind and version on one API proxy.
 func (o *object) kindKey() lookupKey {
-	return lookupKey{o.line, apiproxy.Ref{Group: o.ref.Group, Version: o.ref.Version, Resource: o.ref.Resource}}
+	return lookupKey{o.proxy, apiproxy.Ref{Group: o.ref.Group, Version: o.ref.Version, Resource: o.ref.Resource}}
 }
 
 func (o *object) Update(ctx context.Context, live, object map[string]any) (map[string]any, error) {
@@ -90,11 +84,14 @@ func (o *object) update(ctx context.Context, live, object map[string]any, dryRun
 	if o.replaces {
 		return o.write(ctx, http.MethodPut, runtime.ContentTypeJSON, o.query(dryRun), withMetadata(object, "resourceVersion", version))
 	}
-	return o.write(ctx, http.MethodPatch, string(types.MergePatchType), o.query(dryRun), withMetadata(mergePatch(live, object), "resourceVersion", version))
+	patch, err := mergePatch(live, object)
+	if err != nil {
+		return nil, err
+	}
+	return o.write(ctx, http.MethodPatch, string(types.MergePatchType), o.query(dryRun), withMetadata(patch, "resourceVersion", version))
 }
 
 func (o *object) DryRunCreate(ctx context.Context, object map[string]any) (map[string]any, error) {
-	object = withMetadata(object, "name", dryrun.CopyName(o.ref.Name))
 	result, err := o.send(ctx, http.MethodPost, runtime.ContentTypeJSON, o.query(true), object)
 	if err != nil {
 		return o.createUnrecorded(ctx, o.query(true), object, err)
@@ -123,9 +120,9 @@ func (o *object) send(ctx context.Context, method, contentType string, query url
 	}
 	request := apiproxy.Request{Method: method, Ref: o.ref, ContentType: contentType, Query: query, UserAgent: o.userAgent, Body: text}
 	if query.Has("dryRun") {
-		return o.line.SendRetrying(ctx, request)
+		return o.proxy.SendRetrying(ctx, request)
 	}
-	return o.line.Send(ctx, request)
+	return o.proxy.Send(ctx, request)
 }
 
 // withMetadata returns a copy of an object with one field of its metadata set, or removed if value is nil.
@@ -141,24 +138,18 @@ func withMetadata(object map[string]any, name string, value any) map[string]any 
 	return object
 }
 
-// mergePatch returns the JSON merge patch between two objects. The libraries for that round large integers.
-func mergePatch(from, to map[string]any) map[string]any {
-	patch := map[string]any{}
-	for name, value := range from {
-		if to[name] == nil && value != nil {
-			patch[name] = nil
-		}
+// mergePatch returns the JSON merge patch between two objects.
+func mergePatch(from, to map[string]any) (patch map[string]any, err error) {
+	before, beforeErr := json.Marshal(apitypes.Canonical(from))
+	after, afterErr := json.Marshal(apitypes.Canonical(to))
+	if err = errors.Join(beforeErr, afterErr); err != nil {
+		return nil, err
 	}
-	for name, value := range to {
-		if value == nil || jsondiff.Equal(from[name], value) {
-			continue
-		}
-		patch[name] = value
-		if was, is, areObjects := jsondiff.Containers[map[string]any](from[name], value); areObjects {
-			patch[name] = mergePatch(was, is)
-		}
+	text, err := jsonpatch.CreateMergePatch(before, after)
+	if err != nil {
+		return nil, err
 	}
-	return patch
+	return patch, kjson.Unmarshal(text, &patch)
 }
 
 // isOlder reports whether one version of an object was stored before another.

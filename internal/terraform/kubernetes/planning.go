@@ -8,6 +8,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/hooktrail/hooktrail/internal/dryrun"
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/settings"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
@@ -19,7 +21,7 @@ import (
 type target struct {
 	*call
 	object   *object
-	resource update.Resource
+	resource injection.Resource
 	// live is nil until the object has been read.
 	live map[string]any
 }
@@ -31,6 +33,8 @@ type planning struct {
 	earlier func() map[string]any
 	// next is the note for the apply.
 	next note
+	// asked is the explanation, if dry runs have added to it.
+	asked *injection.Explanation
 	// unanswered is the first reason why admission could not be asked.
 	unanswered error
 	// isNews is false if Terraform is repeating a plan that it has shown.
@@ -39,12 +43,12 @@ type planning struct {
 	wasRefreshed bool
 }
 
-// startPlanning returns nil if there is no line, or the plan must stay as plain Terraform made it.
-func (c *call) startPlanning(subject record.Subject, r update.Resource) (*planning, error) {
+// startPlanning returns nil if there is no API proxy, or the plan must stay as plain Terraform made it.
+func (c *call) startPlanning(subject record.Subject, r injection.Resource) (*planning, error) {
 	o, err := c.reach(subject, &r)
-	// The apply will know the settings, and will repeat this plan with a line. Both must hide what the note explains.
-	if r.Style == update.Typed && errors.Is(c.noLine, settings.ErrUnknown) {
-		o = newObject(nil, apiproxy.Ref{Namespace: subject.Namespace}, subject, r)
+	// The apply will know the settings, and will repeat this plan with an API proxy. Both must hide what the note explains.
+	if c.typeName != manifestType && !r.IsPartial && errors.Is(c.noProxy, settings.ErrUnknown) {
+		o = &object{ref: apiproxy.Ref{Namespace: subject.Namespace}, subject: subject}
 	}
 	if o == nil || c.filter.options.SavedPlan.isPlain() {
 		return nil, err
@@ -60,7 +64,7 @@ func (c *call) startPlanning(subject record.Subject, r update.Resource) (*planni
 
 // readLive reports whether the live object is at hand. If not, the apply will say why.
 func (p *planning) readLive() bool {
-	if p.live == nil && p.noLine == nil {
+	if p.live == nil && p.noProxy == nil {
 		p.live, _ = p.object.Get(p.ctx)
 	}
 	if p.live != nil && !p.isNews {
@@ -71,30 +75,36 @@ func (p *planning) readLive() bool {
 
 func (p *planning) uid() string { return string((&unstructured.Unstructured{Object: p.live}).GetUID()) }
 
-// askAdmission returns the entries with which dry runs of the configuration explain the live object.
-func (p *planning) askAdmission(configuration func() (map[string]any, error)) []record.Entry {
-	if p.mode(p.next).NoDryRuns || !p.mayAsk() || !p.resource.MayHaveUnexplained(p.live) {
-		return nil
+// askAdmission returns the explanation with what dry runs of the configuration add to it.
+func (p *planning) askAdmission(e injection.Explanation, configuration func() (map[string]any, error)) injection.Explanation {
+	if p.mode(p.next).NoDryRuns || !p.mayAsk() || !e.MayHaveUnexplained() {
+		return e
 	}
 	object, err := configuration()
 	if err != nil {
 		p.unanswered = err
-		return nil
+		return e
 	}
-	explanation := p.resource.AskAdmission(p.ctx, p.object, p.live, object)
-	if p.unanswered = explanation.Unanswered; len(explanation.Entries) > 0 {
-		p.next.Asked, p.next.Explained = p.uid(), explanation.Entries
-	} else if p.unanswered != nil {
-		p.filter.unexplained.Store(p.uid(), true)
+	var explained injection.Pair
+	if explained, p.unanswered = e.AskAdmission(p.ctx, p.object, object); explained.IsEmpty() {
+		if p.unanswered != nil {
+			p.filter.unexplained.Store(p.uid(), true)
+		}
+		return e
 	}
-	return explanation.ForAnyView(p.live)
+	p.next.Asked, p.next.Explained = p.uid(), explained
+	r := e.Resource
+	r.Explained = explained
+	e = r.Explain(p.live)
+	p.asked = &e
+	return e
 }
 
 // mayAsk is false if Terraform repeats a plan that admission had no part in. The plan must
-// come out as it was approved, even if the apply has a line or a user that the plan lacked.
+// come out as it was approved, even if the apply has an API proxy or a user that the plan lacked.
 func (p *planning) mayAsk() bool {
 	_, wasUnexplained := p.filter.unexplained.Load(p.uid())
-	couldNotAsk := wasUnexplained || p.next.ReadOnly || p.next.RefreshedWithoutLine
+	couldNotAsk := wasUnexplained || p.next.ReadOnly || p.next.RefreshedWithoutProxy
 	return p.filter.options.SavedPlan.allowsAsking(p.uid()) && (p.wasRefreshed || !couldNotAsk)
 }
 
@@ -104,9 +114,9 @@ func (p *planning) isRepeated() bool {
 	return !p.wasRefreshed && (!p.isNews || p.filter.options.InPackage)
 }
 
-// foresee warns of what the diff does not say, and reports whether an update is due.
+// predict warns of what the diff does not say, and reports whether an update is due.
 // Complete adds the family's own part to the update. It is nil if the object is to be replaced.
-func (p *planning) foresee(isChanged bool, complete func(update.Update) update.Update, drifts func() []update.Drift) (isDue bool) {
+func (p *planning) predict(isChanged bool, complete func(update.Update) update.Update, drifts func() []injection.Drift) (isDue bool) {
 	mode := p.mode(p.next)
 	var prediction update.Prediction
 	// If nothing else has changed, the prediction decides whether there is an update at all.
@@ -115,7 +125,7 @@ func (p *planning) foresee(isChanged bool, complete func(update.Update) update.U
 		prediction, err = complete(p.update(p.resource, p.next)).Predict(p.ctx, p.object, p.live)
 		p.unanswered = cmp.Or(p.unanswered, prediction.Unanswered, err)
 	}
-	if p.isRepeated() && errors.Is(p.unanswered, update.ErrNoAnswer) {
+	if p.isRepeated() && errors.Is(p.unanswered, dryrun.ErrNoAnswer) {
 		p.report(wire.Error, p.title()+" was not updated",
 			fmt.Sprintf("hooktrail cannot tell whether the update would do what its plan said, because %s. Apply again.", oneLine(p.unanswered)))
 	} else if p.isNews {
@@ -128,8 +138,10 @@ func (p *planning) foresee(isChanged bool, complete func(update.Update) update.U
 		}
 	}
 	isDue = isChanged || len(prediction.Revisions) > 0
-	p.next.StateOnly = !isDue && mode.Remember && len(p.next.Explained) > 0
-	return isDue || p.next.StateOnly
+	if !isDue && mode.Remember && p.asked != nil {
+		p.next.StateOnly = new(p.asked.Kept())
+	}
+	return isDue || p.next.StateOnly != nil
 }
 
 // unfiltered returns a [planNote.Unfiltered].

@@ -2,18 +2,17 @@ package kubernetes
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/zclconf/go-cty/cty"
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"k8s.io/apimachinery/pkg/types"
-	kjson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/repairs"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
@@ -23,7 +22,8 @@ import (
 func (h typedHandler) apply(c *call) error {
 	n := c.note()
 	prior, planned, err := c.statesToApply(n)
-	if err != nil || planned.IsNull() {
+	// A plan that plain Terraform made shows the removal of the injections, and its patch expects them in place.
+	if err != nil || planned.IsNull() || !prior.IsNull() && c.filter.options.SavedPlan.isPlain() {
 		return err
 	}
 	config, err := c.request.Value(wire.ApplyConfig, c.schema.Type)
@@ -40,17 +40,16 @@ func (h typedHandler) apply(c *call) error {
 	request := c.request
 	if prior.IsNull() {
 		token = h.watchToken(c, planned)
-	} else if request, err = c.withValues(map[wire.Field]cty.Value{wire.ApplyPriorState: prior, wire.ApplyPlannedState: withCountersOf(prior, planned)}); err != nil {
+	} else if request, err = c.withValues(map[wire.Field]cty.Value{wire.ApplyPriorState: prior, wire.ApplyPlannedState: repairs.WithCountersOf(prior, planned)}); err != nil {
 		return err
 	}
-	u := c.update(resource, n)
-	u.Applied, u.Render = h.applied(prior), h.renderer(c, o, prior, planned, config)
-	u.HiddenInPlan = slices.DeleteFunc(u.HiddenInPlan, func(e record.Entry) bool { return !h.Sees(e.Path.FieldNames()) })
-	w, err := c.forwardWriting(o, request, func(ctx context.Context, r apiproxy.Request) (map[string]any, update.Memory, error) {
+	u, writer := h.withRendering(c, o, c.update(resource, n), prior, planned, config)
+	w, err := c.forwardWriting(o, request, func(ctx context.Context, r apiproxy.Request) (map[string]any, injection.Memory, error) {
 		if r.Method == http.MethodPost {
 			return create(ctx, o, resource, r)
 		}
-		u.Patch = func(object map[string]any) (map[string]any, error) { return patched(object, r) }
+		writer.Patch = func(object map[string]any) (map[string]any, error) { return patched(object, r) }
+		u.Writer = writer
 		return u.Send(ctx, o)
 	})
 	if err == nil && token != nil {
@@ -61,15 +60,15 @@ func (h typedHandler) apply(c *call) error {
 		return err
 	case w.live != nil:
 		resource.Memory, resource.MayBeUnapplied = w.memory, false
-		evidence, known, intent := c.evidence(resource, w.live), cty.UnknownAsNull(planned), planned
+		known, wanted := cty.UnknownAsNull(planned), planned
+		e := h.explain(resource, known, w.live)
 		// Only the plan of a creation tells which attributes and blocks are left to the cluster. References get their live values.
-		if !prior.IsNull() && len(evidence.Entries) > 0 {
+		if !prior.IsNull() && len(e.All.Changes) > 0 {
 			if creation, err := h.planCreation(c, config); err == nil {
-				intent = creation
+				wanted = creation
 			}
 		}
-		_, err = h.hide(c, note{}, evidence, record.SubjectOf(w.live), intent, known, typed.WithoutCarried(c.schema, known, config), config)
-		return err
+		return h.hide(c, note{}, e, wanted, known, typed.WithoutCarried(c.schema, known, config), config)
 	case c.errors() != "" && !prior.IsNull():
 		// The provider returns the planned values, and Terraform would take them for applied.
 		c.response = c.response.With(wire.ApplyNewState, c.request.Get(wire.ApplyPriorState))
@@ -79,16 +78,16 @@ func (h typedHandler) apply(c *call) error {
 }
 
 // create passes the provider's write on as it is, and remembers what admission made of it.
-func create(ctx context.Context, o *object, resource update.Resource, r apiproxy.Request) (map[string]any, update.Memory, error) {
+func create(ctx context.Context, o *object, resource injection.Resource, r apiproxy.Request) (map[string]any, injection.Memory, error) {
 	sent, unreadable := r.Object()
-	result, err := o.line.Send(ctx, r)
+	result, err := o.proxy.Send(ctx, r)
 	if err != nil && unreadable == nil {
 		result, err = o.createUnrecorded(ctx, r.Query, sent, err)
 	}
 	if err != nil || unreadable != nil {
-		return result, update.Memory{}, err
+		return result, injection.Memory{}, err
 	}
-	memory, err := resource.Remember(sent, result)
+	memory, err := update.Remember(resource, sent, result, nil)
 	return result, memory, err
 }
 
@@ -108,17 +107,9 @@ func patched(object map[string]any, r apiproxy.Request) (map[string]any, error) 
 	if r.ContentType != string(types.JSONPatchType) {
 		return nil, fmt.Errorf("hooktrail cannot follow a write of type %s", r.ContentType)
 	}
-	patch, err := jsonpatch.DecodePatch(r.Body)
-	if err != nil {
-		return nil, err
-	}
-	text, err := json.Marshal(object)
-	if err == nil {
-		text, err = patch.Apply(text)
-	}
+	result, err := jsondiff.Patched(object, r.Body, jsonpatch.NewApplyOptions())
 	if err != nil {
 		return nil, fmt.Errorf("the provider's patch does not fit the object, which may have changed since the plan: %w", err)
 	}
-	var result map[string]any
-	return result, kjson.Unmarshal(text, &result)
+	return result, nil
 }

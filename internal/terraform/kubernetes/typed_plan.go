@@ -1,16 +1,14 @@
 package kubernetes
 
 import (
-	"slices"
-
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/repairs"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
-	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/overlay"
 )
 
 // typedPlan is a change as Terraform will show it, and as the provider will apply it.
@@ -50,7 +48,7 @@ func (h typedHandler) plan(c *call) error {
 		}
 	}
 	if t.isChanged() && !c.plansReplacement() && c.filter.options.RepairResourceVersion && !c.filter.options.SavedPlan.isPlain() {
-		t.planned = withUnknownCounters(t.planned)
+		t.planned = repairs.WithUnknownCounters(t.planned)
 		if p == nil {
 			err = c.keepNote(note{planNote: planNote{Planned: true}})
 		}
@@ -65,26 +63,40 @@ func (c *call) plansReplacement() bool { return c.response.Get(wire.PlanRequires
 
 // revise settles what a refresh had to leave open, now that the configuration is known.
 func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
-	p.resource.WriteOnly = p.resource.WriteOnly || h.IsWriteOnly(plain.config)
+	p.resource.IsWriteOnly = p.resource.IsWriteOnly || h.IsWriteOnly(plain.config)
 	isNewlySet := h.configure(p, plain.config)
 	mayBeDue := isNewlySet || p.mode(p.next).Readmit
 	if !plain.isChanged() && !mayBeDue {
 		return plain, nil
 	}
-	entries := update.ForPlan(p.next.entries(), p.next.Memory)
-	t, err := h.replan(p, plain, entries)
-	if err != nil || !t.isChanged() && !mayBeDue {
+	wanted, planned := h.Object(plain.config), h.Object(plain.planned)
+	visible, leftovers := p.next.Leftovers.Hide(h.Schema, h.Object(plain.prior), wanted, planned)
+	t, err := h.replan(p, plain, visible, visible)
+	if err != nil {
 		return t, err
 	}
-	if p.readLive() {
-		asked := p.askAdmission(func() (map[string]any, error) { return h.renderConfiguration(p.call, p.object, t.prior, t.config) })
-		if len(asked) > 0 {
-			if t, err = h.replan(p, plain, slices.Concat(entries, asked)); err != nil {
+	isDue := t.isChanged() || mayBeDue
+	var e injection.Explanation
+	if p.live != nil || isDue && p.readLive() {
+		e = h.explain(p.resource, t.base, p.live)
+	}
+	if p.next.Hidden = append(p.next.Hidden, leftovers...); !t.base.RawEquals(t.prior) {
+		p.hidAt(p.subject(), e, leftovers)
+	}
+	switch {
+	case !isDue:
+		return t, nil
+	case p.readLive():
+		e = p.askAdmission(e, func() (map[string]any, error) { return h.renderConfiguration(p.call, p.object, t.prior, t.config) })
+		visible, asked := injection.Hide(e.Asked, visible, wanted, planned)
+		if withTakenOver := e.WithTakenOver(visible, wanted); len(asked) > 0 || !jsondiff.Equal(withTakenOver, visible) {
+			p.hid(e, asked)
+			if t, err = h.replan(p, plain, visible, withTakenOver); err != nil {
 				return t, err
 			}
 		}
-		t = h.foresee(p, t, isNewlySet)
-	} else {
+		t = h.predict(p, e, t, isNewlySet)
+	default:
 		p.filter.unexplained.Store(typed.Text(typed.Metadata(t.prior, "uid")), true)
 	}
 	if !t.base.RawEquals(t.prior) {
@@ -97,8 +109,7 @@ func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
 
 // configure tells the resource its configuration, and reports whether that has begun to set an injected attribute.
 func (h typedHandler) configure(p *planning, config cty.Value) (isNewlySet bool) {
-	entries := p.next.entries()
-	if p.resource.Configured = h.Configured(config); len(p.resource.NewlySet(entries)) == 0 {
+	if p.resource.Configured = h.Configured(config); len(p.resource.NewlySet(p.next.Hidden)) == 0 {
 		return false
 	}
 	for _, validation := range p.filter.validations.latestFirst(p.typeName) {
@@ -108,44 +119,36 @@ func (h typedHandler) configure(p *planning, config cty.Value) (isNewlySet bool)
 			break
 		}
 	}
-	return len(p.resource.NewlySet(entries)) > 0
+	return len(p.resource.NewlySet(p.next.Hidden)) > 0
 }
 
-// foresee returns the plan with any update that is due for another reason than a diff.
-func (h typedHandler) foresee(p *planning, t typedPlan, isNewlySet bool) typedPlan {
+// predict returns the plan with any update that is due for another reason than a diff.
+func (h typedHandler) predict(p *planning, e injection.Explanation, t typedPlan, isNewlySet bool) typedPlan {
 	complete := func(u update.Update) update.Update {
-		u.Applied = h.applied(t.base)
-		u.Render = h.renderer(p.call, p.object, t.base, typed.KnownOrPrior(t.fromBase, t.base, t.config), t.config)
+		u, _ = h.withRendering(p.call, p.object, u, t.base, typed.KnownOrPrior(t.fromBase, t.base, t.config), t.config)
 		return u
 	}
 	if p.plansReplacement() {
 		complete = nil
 	}
-	drifts := func() []update.Drift {
+	drifts := func() []injection.Drift {
 		var earlier map[string]any
 		if p.earlier != nil {
 			earlier = p.earlier()
 		}
-		return p.resource.Drifts(p.live, earlier, jsondiff.Diff(h.Object(t.planned), h.Object(t.prior)))
+		return e.Drifts(earlier, jsondiff.Diff(h.Schema, h.Object(t.planned), h.Object(t.prior)).Changes)
 	}
-	if p.foresee(t.isChanged() || isNewlySet, complete, drifts) && !t.isChanged() {
-		t.planned = withUnknownCounters(t.planned)
+	if p.predict(t.isChanged() || isNewlySet, complete, drifts) && !t.isChanged() {
+		t.planned = repairs.WithUnknownCounters(t.planned)
 	}
 	return t
 }
 
-// replan plans from the state that a filtered apply would have left, and then
-// carries over the injections that the real state has.
-func (h typedHandler) replan(p *planning, t typedPlan, entries []record.Entry) (typedPlan, error) {
-	if len(entries) == 0 {
-		return t, nil
-	}
-	before, wanted := h.Object(t.prior), h.Object(t.config)
-	leftovers := update.Hide(entries, before, overlay.Options{
-		View: h.Sees, Intent: wanted, References: []map[string]any{h.Object(t.planned)},
-	})
-	unaltered := h.State(leftovers.Visible, t.prior, cty.UnknownAsNull(t.planned))
-	base := h.State(update.WithTakenOver(leftovers.Visible, wanted, entries), unaltered, t.config)
+// replan plans from the state that a filtered apply would have left, which shows the visible object, and then carries over
+// the injections that the real state has. The provider starts from the object with the injections that the configuration takes over.
+func (h typedHandler) replan(p *planning, t typedPlan, visible, withTakenOver map[string]any) (typedPlan, error) {
+	unaltered := h.State(visible, t.prior, cty.UnknownAsNull(t.planned))
+	base := h.State(withTakenOver, unaltered, t.config)
 	if base.RawEquals(t.prior) {
 		return t, nil
 	}
@@ -159,12 +162,12 @@ func (h typedHandler) replan(p *planning, t typedPlan, entries []record.Entry) (
 	if err != nil || fromBase.IsNull() {
 		return t, err
 	}
-	p.hid(leftovers.Hidden)
 	if t.base, t.fromBase, t.planned = base, fromBase, t.prior; fromBase.RawEquals(unaltered) {
 		return t, nil
 	}
+	leftovers := jsondiff.Diff(h.Schema, h.Object(unaltered), h.Object(t.prior))
 	// If the whole change is the removal of a block around injections, it can only show with them.
-	if t.planned = h.State(jsondiff.Between(leftovers.Visible, before).Onto(h.Object(fromBase), jsondiff.LayAll), fromBase, t.prior); !t.isChanged() {
+	if t.planned = h.State(leftovers.Apply(h.Object(fromBase), nil), fromBase, t.prior); !t.isChanged() {
 		t.planned = fromBase
 	}
 	return t, nil

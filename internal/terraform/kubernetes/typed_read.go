@@ -5,33 +5,31 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/hooktrail/hooktrail/internal/controllers"
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/overlay"
 )
 
 // typedHandler serves the resources that manage one whole object of one kind.
 type typedHandler struct{ *typed.Mapping }
 
-func (h typedHandler) resource(state cty.Value, n note) update.Resource {
-	return update.Resource{
-		Applied: h.applied(state), Style: update.Typed, Manager: ownership.TypedManager, Memory: n.Memory, Computed: h.Computed, WriteOnly: h.IsWriteOnly(state),
-		MayBeUnapplied: n.Record == "" && n.Written == "",
+func (h typedHandler) resource(state cty.Value, n note) injection.Resource {
+	return injection.Resource{
+		Manager: ownership.TypedManager, Memory: n.Memory, Computed: h.Computed, IsWriteOnly: h.IsWriteOnly(state),
+		MayBeUnapplied: n.Written == "" && len(n.Hidden)+len(n.Entries) == 0,
 	}
 }
 
 func (h typedHandler) subject(state cty.Value) record.Subject { return h.Subject(state) }
 
-// applied spares the kinds that do not need [update.Resource.Applied] the work.
-func (h typedHandler) applied(state cty.Value) map[string]any {
-	if state.IsNull() || h.Subject(state).Group() != controllers.AdmissionGroup {
-		return nil
+// explain takes the values that injections have replaced from a state.
+func (h typedHandler) explain(r injection.Resource, state cty.Value, live map[string]any) injection.Explanation {
+	if r.MayHaveInjections(live) {
+		r.Applied = h.Object(state)
 	}
-	return h.Object(state)
+	return r.Explain(live)
 }
 
 func (h typedHandler) read(c *call) error {
@@ -55,40 +53,34 @@ func (h typedHandler) read(c *call) error {
 		return err
 	}
 	c.leaveRefresh(o, refresh{live, func() map[string]any { return h.Object(prior) }})
-	hidden, err := h.hide(c, c.refreshed(n, o), c.evidence(resource, live), record.SubjectOf(live), prior, prior)
-	if err != nil {
+	e := h.explain(resource, prior, live)
+	c.warnOfRecord(e)
+	if err = h.hide(c, c.refreshed(n, o), e, prior, prior); err != nil {
 		return err
 	}
-	if err = c.noteRefresh(live, hidden); err != nil {
+	if err = c.noteRefresh(e); err != nil {
 		return err
 	}
-	return (&target{c, o, resource, live}).warnOfDriftSince(prior, h.Object)
+	return (&target{c, o, resource, live}).warnOfDriftSince(e, prior, h.Object)
 }
 
-// hide takes what the evidence explains out of the state that the provider has returned,
-// and keeps the note. An injection that intent has too stays, be it Terraform's or left by
-// a plain run: only a plan can tell. So does one that a plan left for the cluster to compute.
-func (h typedHandler) hide(c *call, n note, evidence update.Evidence, subject record.Subject, intent cty.Value, references ...cty.Value,
-) (hidden []record.Finding, err error) {
-	n.Memory, n.Hides = evidence.Memory, false
-	n.setEntries(subject, evidence.Entries)
-	if err := c.keepNote(n); err != nil || len(evidence.Entries) == 0 {
-		return nil, err
+// hide takes the injections out of the state that the provider has returned, and keeps the note. An injection stays if
+// the wanted state has it too, be it Terraform's or left by a plain run, since only a plan can tell. So does one that a
+// plan has left for the cluster to compute. The first of the sources is the state that Terraform last had or planned.
+func (h typedHandler) hide(c *call, n note, e injection.Explanation, wanted cty.Value, sources ...cty.Value) error {
+	n.Memory, n.Hidden, n.Leftovers = e.Memory, nil, injection.Leftovers{}
+	if err := c.keepNote(n); err != nil || len(e.All.Changes)+len(e.Unresolved) == 0 {
+		return err
 	}
 	state, err := c.state()
 	if err != nil || state.IsNull() {
-		return nil, err
+		return err
 	}
-	options := overlay.Options{View: h.Sees, Intent: h.Object(intent)}
-	for _, reference := range references {
-		options.References = append(options.References, h.Object(reference))
+	object, hidden := injection.Hide(e.All, h.Object(state), h.Object(wanted), h.Object(sources[0]))
+	visible := h.State(object, state, sources...)
+	if n.Leftovers = e.LeftoversIn(object); !visible.RawEquals(state) {
+		n.Hidden = e.PlacesOf(hidden)
+		c.hid(e, hidden)
 	}
-	lifted := update.Hide(evidence.Entries, h.Object(state), options)
-	if len(lifted.Hidden) == 0 {
-		return nil, nil
-	}
-	c.hid(subject, lifted.Hidden, evidence.BasisOf)
-	visible := h.State(lifted.Visible, state, references...)
-	n.Hides = !visible.RawEquals(state)
-	return lifted.Hidden, errors.Join(c.keepNote(n), c.setState(visible))
+	return errors.Join(c.keepNote(n), c.setState(visible))
 }

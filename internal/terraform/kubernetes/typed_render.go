@@ -8,11 +8,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 )
 
 // render returns the provider's own JSON for a state. It has the provider create an
-// object under a name that the line never lets through.
+// object under a name that the API proxy never lets through.
 func (h typedHandler) render(c *call, o *object, state, config cty.Value) (map[string]any, error) {
 	// That resource creates nothing, and has only attributes that the mapping spells exactly.
 	if c.typeName == "kubernetes_default_service_account" || c.typeName == "kubernetes_default_service_account_v1" {
@@ -21,7 +22,7 @@ func (h typedHandler) render(c *call, o *object, state, config cty.Value) (map[s
 		object["apiVersion"], object["kind"] = o.subject.APIVersion, o.subject.Kind
 		return object, nil
 	}
-	name, written, release := o.line.Capture()
+	name, written, release := o.proxy.Capture()
 	defer release()
 	request, err := c.newRequest(map[wire.Field]cty.Value{
 		wire.ApplyPriorState:   cty.NullVal(c.schema.Type),
@@ -45,16 +46,12 @@ func (h typedHandler) render(c *call, o *object, state, config cty.Value) (map[s
 	return withMetadata(object, "name", o.ref.Name), nil
 }
 
-// renderer returns a [reconcile.Update.Render].
-func (h typedHandler) renderer(c *call, o *object, prior, planned, config cty.Value) func() (before, after map[string]any, err error) {
-	renderPrior := sync.OnceValues(func() (map[string]any, error) { return h.render(c, o, prior, config) })
-	renderPlanned := sync.OnceValues(func() (map[string]any, error) { return h.render(c, o, planned, config) })
-	return func() (before, after map[string]any, err error) {
-		if before, err = renderPrior(); err == nil {
-			after, err = renderPlanned()
-		}
-		return before, after, err
-	}
+// withRendering completes an update from one state to another. The provider renders each at most once.
+func (h typedHandler) withRendering(c *call, o *object, u update.Update, prior, planned, config cty.Value) (update.Update, update.PatchWriter) {
+	u.Applied = sync.OnceValues(func() (map[string]any, error) { return h.render(c, o, prior, config) })
+	writer := update.PatchWriter{Planned: sync.OnceValues(func() (map[string]any, error) { return h.render(c, o, planned, config) })}
+	u.Writer = writer
+	return u, writer
 }
 
 // renderConfiguration returns the JSON with which the provider would create the resource today.

@@ -12,20 +12,46 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/denial"
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/internal/terraform/summary"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // Warnings name paths, and never values. Each summary names its object, because
 // Terraform shows only one of the warnings that share a summary.
 
 func (t *target) title() string {
-	if t.resource.Style == update.Part {
+	if t.resource.IsPartial {
 		return t.object.subject.String() + " (" + t.typeName + ")"
 	}
 	return t.object.subject.String()
+}
+
+// warnOfRecord says on a refresh what is wrong with the object's record.
+func (c *call) warnOfRecord(e injection.Explanation) {
+	subject, status := record.SubjectOf(e.Live).String(), e.Record
+	if status.Unreadable != nil {
+		c.warn("hooktrail hides nothing by the record of "+subject, fmt.Sprintf("Its annotation %s cannot be read: %v.", record.Annotation, status.Unreadable))
+	}
+	if status.Omitted > 0 && e.Memory.Written == "" {
+		c.warn("The record of "+subject+" is incomplete",
+			fmt.Sprintf("The object has no room for %d of its entries, so those injected fields may show as differences.", status.Omitted))
+	}
+	if !e.NeedsVerifiedRecord() || !c.filter.isFirstTime("unverified record") {
+		return
+	}
+	cause, cure := "has no signature by the recorder's present key", "If the recorder made it, `hooktrail adopt --all -A` signs it again."
+	if status.Version == 1 {
+		cause, cure = "has version 1, which has no signature", "Upgrade the recorder, and then run `hooktrail adopt --all -A` to upgrade the records."
+	} else if len(e.Resource.Cluster.PublicKeys()) == 0 {
+		cause, cure = "cannot be verified", "You need the right to get the ValidatingWebhookConfiguration "+record.KeyHolder+", which the chart installs."
+	}
+	c.warn("hooktrail cannot verify the record of "+subject, fmt.Sprintf(
+		"The record %s. Anybody who may edit the object could have written it, so it hides only what state or a dry run confirms. "+
+			"Other objects may have such records too. %s", cause, cure))
 }
 
 // mostListed keeps a warning short.
@@ -50,7 +76,7 @@ func (p *planning) warnOfRevisions(revisions []update.Revision) {
 	p.warn("This update changes what is injected into "+p.title(), "Admission decides afresh. Beyond what the plan shows, the update:"+listed(lines))
 }
 
-func driftLines(drifts []update.Drift) []string {
+func driftLines(drifts []injection.Drift) []string {
 	lines := make([]string, len(drifts))
 	for i, d := range drifts {
 		managers := make([]string, len(d.Managers))
@@ -64,13 +90,13 @@ func driftLines(drifts []update.Drift) []string {
 	return lines
 }
 
-func (t *target) warnOfDrift(drifts []update.Drift) {
+func (t *target) warnOfDrift(drifts []injection.Drift) {
 	if len(drifts) == 0 {
 		return
 	}
 	t.foundDrift(drifts)
 	detail := "These fields were changed outside Terraform, and not by admission:" + listed(driftLines(drifts))
-	if slices.ContainsFunc(drifts, func(d update.Drift) bool {
+	if slices.ContainsFunc(drifts, func(d injection.Drift) bool {
 		return slices.ContainsFunc(d.Managers, func(manager string) bool { return !ownership.IsHandTool(manager) })
 	}) {
 		detail += "\n\nIf that field manager is a controller whose changes should stay, install the recorder and give it a rule under policy.extraControllers." + t.ruleCaveat()
@@ -79,7 +105,7 @@ func (t *target) warnOfDrift(drifts []update.Drift) {
 }
 
 // warnOfDriftSince reports what a refresh has found, in a run that has no plan to do so. ObjectOf gives the JSON of a state.
-func (t *target) warnOfDriftSince(prior cty.Value, objectOf func(state cty.Value) map[string]any) error {
+func (t *target) warnOfDriftSince(e injection.Explanation, prior cty.Value, objectOf func(state cty.Value) map[string]any) error {
 	if !t.filter.options.RefreshOnly {
 		return nil
 	}
@@ -88,26 +114,26 @@ func (t *target) warnOfDriftSince(prior cty.Value, objectOf func(state cty.Value
 		return err
 	}
 	before := objectOf(prior)
-	t.warnOfDrift(t.resource.Drifts(t.live, before, jsondiff.Diff(before, objectOf(refreshed))))
+	t.warnOfDrift(e.Drifts(before, jsondiff.Diff(e.Schema, before, objectOf(refreshed)).Changes))
 	return nil
 }
 
 // ruleCaveat says what a rule needs in order to reach the resource.
 func (t *target) ruleCaveat() string {
 	switch {
-	case t.object.subject.Group() == controllers.AdmissionGroup && t.resource.Style == update.Part:
+	case t.object.subject.Group() == controllers.AdmissionGroup && t.resource.IsPartial:
 		return " No rule reaches this resource, though: manage the whole object instead."
 	case t.object.subject.Group() == controllers.AdmissionGroup:
 		return " No webhook sees this kind, so the rule needs fieldManagers and paths, and you need the right to get " + controllers.PolicyHolder + "."
 	case t.object.subject.Namespace == metav1.NamespaceSystem:
 		return " No rule reaches kube-system while it is among the chart's webhook.excludedNamespaces."
-	case t.resource.Style == update.Part:
+	case t.resource.IsPartial:
 		return " The rule needs paths, and a field_manager that you have chosen must be among policy.managers."
 	}
 	return ""
 }
 
-func (p *planning) warnOfUnshownEdits(edits []update.Drift) {
+func (p *planning) warnOfUnshownEdits(edits []injection.Drift) {
 	if len(edits) > 0 {
 		p.foundDrift(edits)
 		p.warn("The plan leaves out edits to "+p.title(),

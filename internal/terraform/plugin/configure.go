@@ -19,9 +19,9 @@ type configuration struct {
 
 	// endpoint is nil unless the instance has one of its own.
 	endpoint *apiproxy.Endpoint
-	lines    map[settings.Half]*apiproxy.Proxy
-	// noLine says why a half has none.
-	noLine error
+	proxies  map[settings.Half]*apiproxy.Proxy
+	// noProxy says why a half has none.
+	noProxy error
 	// fingerprint is that of [Provider].
 	fingerprint string
 }
@@ -39,7 +39,7 @@ func (c *configuration) close() {
 	}
 }
 
-// configure gives the instance its own process and, if it can, a line.
+// configure gives the instance its own process and, if it can, an API proxy.
 func (p *pool) configure(ctx context.Context, i *instance, request wire.Message) (wire.Message, error) {
 	i.starting.Lock()
 	defer i.starting.Unlock()
@@ -118,8 +118,8 @@ func (p *pool) restart(ctx context.Context, i *instance, c *configuration) (*pro
 	return on, nil
 }
 
-// line returns the instance's line for a resource type.
-func (p *pool) line(i *instance, typeName string) (*apiproxy.Proxy, error) {
+// proxy returns the instance's API proxy for a resource type.
+func (p *pool) proxy(i *instance, typeName string) (*apiproxy.Proxy, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	switch c := i.configuration; {
@@ -127,9 +127,9 @@ func (p *pool) line(i *instance, typeName string) (*apiproxy.Proxy, error) {
 		return nil, errors.New("the provider is not configured")
 	case p.upstream.Running != nil && p.latest != i:
 		return nil, errors.New("several configurations share the provider that was already running")
-	case c.lines[settings.HalfFor(typeName)] == nil:
-		return nil, c.noLine
+	case c.proxies[settings.HalfFor(typeName)] == nil:
+		return nil, c.noProxy
 	default:
-		return c.lines[settings.HalfFor(typeName)], nil
+		return c.proxies[settings.HalfFor(typeName)], nil
 	}
 }

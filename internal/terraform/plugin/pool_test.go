@@ -25,8 +25,8 @@ import (
 
 const (
 	service = "/tfplugin6.Provider/"
-	// answerLine is added by the interceptor: the line's address in memory, or the reason for none.
-	answerLine wire.Field = 9
+	// answerProxy is added by the interceptor: the proxy's address in memory, or the reason for none.
+	answerProxy wire.Field = 9
 )
 
 var settingsType = cty.Object(map[string]cty.Type{"host": cty.String, "token": cty.String, "cluster_ca_certificate": cty.String})
@@ -57,8 +57,8 @@ func newBench(t *testing.T) *bench {
 	b.Server, err = plugin.Start(t.Context(), filepath.Join(folder, "relay"), upstream,
 		func(ctx context.Context, provider plugin.Provider, method string, request wire.Message) (wire.Message, error) {
 			response, err := provider.Call(ctx, method, request)
-			l, reason := provider.Line()
-			return response.Append(answerLine, fmt.Appendf(nil, "%p %v", l, reason)), err
+			l, reason := provider.APIProxy()
+			return response.Append(answerProxy, fmt.Appendf(nil, "%p %v", l, reason)), err
 		})
 	assert.NoError(t, err)
 	t.Cleanup(func() {
@@ -110,7 +110,7 @@ func (i instance) read() wire.Message {
 	return response
 }
 
-// configure gives a line for a known host, to which nothing is sent.
+// configure gives a proxy for a known host, to which nothing is sent.
 func (i instance) configure(host cty.Value, token string) instance {
 	request, err := wire.Message{}.WithValue(wire.ConfigureSettings, cty.ObjectVal(map[string]cty.Value{
 		"host": host, "token": cty.StringVal(token), "cluster_ca_certificate": cty.NullVal(cty.String),
@@ -131,17 +131,17 @@ func field(answer wire.Message, number wire.Field) string { return string(answer
 func TestOnlyAProviderWithoutALineSeesTheUsersSettings(t *testing.T) {
 	b := newBench(t)
 	redirected := b.connect().configure(known, "secret").read()
-	if !strings.HasSuffix(field(redirected, answerLine), "<nil>") || field(redirected, answerVariable) != "" ||
+	if !strings.HasSuffix(field(redirected, answerProxy), "<nil>") || field(redirected, answerVariable) != "" ||
 		strings.Contains(field(redirected, answerSettings), "secret") || !strings.Contains(field(redirected, answerSettings), "https://127.0.0.1:") {
-		t.Errorf("with a line: %q", redirected)
+		t.Errorf("with a proxy: %q", redirected)
 	}
 	if b.running() != 1 {
 		t.Errorf("%d processes serve one provider", b.running())
 	}
 	direct := b.connect().configure(unknown, "secret").read()
-	if !strings.Contains(field(direct, answerLine), "not known until apply") || field(direct, answerVariable) != "user" ||
+	if !strings.Contains(field(direct, answerProxy), "not known until apply") || field(direct, answerVariable) != "user" ||
 		!strings.Contains(field(direct, answerSettings), "secret") {
-		t.Errorf("without a line: %q", direct)
+		t.Errorf("without a proxy: %q", direct)
 	}
 }
 
@@ -153,7 +153,7 @@ func TestARetiredTwinComesBackOnItsLine(t *testing.T) {
 	b.awaitRunning(1)
 	after := first.read()
 	if field(after, answerPID) == field(before, answerPID) ||
-		field(after, answerLine) != field(before, answerLine) || field(after, answerSettings) != field(before, answerSettings) {
+		field(after, answerProxy) != field(before, answerProxy) || field(after, answerSettings) != field(before, answerSettings) {
 		t.Errorf("before: %q\nafter: %q", before, after)
 	}
 }

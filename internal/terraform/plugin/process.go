@@ -131,7 +131,7 @@ func (w *crashWatch) Write(text []byte) (int, error) {
 	return w.log.Write(text)
 }
 
-// redacting keeps the tokens of lines out of the log, where the provider lists each request's headers.
+// redacting keeps the tokens of API proxies out of the log, where the provider lists each request's headers.
 type redacting struct{ log io.Writer }
 
 func (w redacting) Write(text []byte) (int, error) {

@@ -17,7 +17,7 @@ var errUnreadable = errors.New("the provider's settings cannot be decoded")
 // else one that leaves Terraform's request as it is.
 func (p *pool) redirect(ctx context.Context, request wire.Message) *configuration {
 	direct := func(reason error) *configuration {
-		return &configuration{original: request, sent: request, noLine: reason}
+		return &configuration{original: request, sent: request, noProxy: reason}
 	}
 	schemas, err := p.schemas()
 	if err != nil {
@@ -35,11 +35,11 @@ func (p *pool) redirect(ctx context.Context, request wire.Message) *configuratio
 		// The provider must see the unknown values, so that it defers its resources.
 		return direct(settings.ErrUnknown)
 	}
-	lines, err := p.newLines(given, request)
+	proxies, err := p.newLines(given, request)
 	if err != nil {
 		return direct(err)
 	}
-	endpoint, err := apiproxy.Listen(ctx, func(userAgent string) *apiproxy.Proxy { return lines[settings.HalfOf(userAgent)] })
+	endpoint, err := apiproxy.Listen(ctx, func(userAgent string) *apiproxy.Proxy { return proxies[settings.HalfOf(userAgent)] })
 	if err != nil {
 		return direct(errors.New("hooktrail cannot listen on loopback"))
 	}
@@ -52,7 +52,7 @@ func (p *pool) redirect(ctx context.Context, request wire.Message) *configuratio
 		endpoint.Close()
 		return direct(errUnreadable)
 	}
-	return &configuration{original: request, sent: sent, endpoint: endpoint, lines: lines, fingerprint: p.fingerprintOf(given.Block, schemas)}
+	return &configuration{original: request, sent: sent, endpoint: endpoint, proxies: proxies, fingerprint: p.fingerprintOf(given.Block, schemas)}
 }
 
 // providerVersion returns a [settings.Settings.Version]. An unknown release is taken for the last one of its protocol.
@@ -66,21 +66,21 @@ func (p *pool) providerVersion() string {
 	return "v3.1.0"
 }
 
-// newLines returns one line for both halves of the provider, or one each if they connect differently.
+// newLines returns one API proxy for both halves of the provider, or one each if they connect differently.
 func (p *pool) newLines(given settings.Settings, request wire.Message) (map[settings.Half]*apiproxy.Proxy, error) {
 	kubeconfigsChanged := given.WatchKubeconfigs()
 	configs, err := given.Resolve()
 	if err != nil {
 		return nil, err
 	}
-	lines := map[settings.Half]*apiproxy.Proxy{}
+	proxies := map[settings.Half]*apiproxy.Proxy{}
 	for _, half := range []settings.Half{settings.Typed, settings.Manifest} {
 		if half == settings.Manifest && configs[half] == configs[settings.Typed] {
-			lines[half] = lines[settings.Typed]
-		} else if lines[half], err = apiproxy.New(configs[half], p.witness(request, half, kubeconfigsChanged)); err != nil {
+			proxies[half] = proxies[settings.Typed]
+		} else if proxies[half], err = apiproxy.New(configs[half], p.directProvider(request, half, kubeconfigsChanged)); err != nil {
 			// client-go's error could quote a credential.
 			return nil, errors.New("the provider's credentials cannot be loaded")
 		}
 	}
-	return lines, nil
+	return proxies, nil
 }

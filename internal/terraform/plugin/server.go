@@ -25,10 +25,10 @@ import (
 type Provider interface {
 	Call(ctx context.Context, method string, request wire.Message) (wire.Message, error)
 	Schemas() (wire.Schemas, error)
-	// Line returns the line that carries the provider's requests for the call's resource type,
+	// APIProxy returns the API proxy that carries the provider's requests for the call's resource type,
 	// or an error that says in one clause why there is none. It stays the same for an instance.
-	// Only where kubernetes_manifest connects differently from the other types is its line another.
-	Line() (*apiproxy.Proxy, error)
+	// Only where kubernetes_manifest connects differently from the other types is its API proxy another.
+	APIProxy() (*apiproxy.Proxy, error)
 	// Fingerprint changes with all that decides how the provider shows an object: its release, hooktrail's, and
 	// the lists of ignored keys. It depends on no credential, and is empty if the release is not known.
 	Fingerprint() string
@@ -164,7 +164,9 @@ func (b boundProvider) Call(ctx context.Context, method string, request wire.Mes
 
 func (b boundProvider) Schemas() (wire.Schemas, error) { return b.pool.schemas() }
 
-func (b boundProvider) Line() (*apiproxy.Proxy, error) { return b.pool.line(b.instance, b.typeName) }
+func (b boundProvider) APIProxy() (*apiproxy.Proxy, error) {
+	return b.pool.proxy(b.instance, b.typeName)
+}
 
 func (b boundProvider) Fingerprint() string { return b.pool.fingerprint(b.instance) }
 

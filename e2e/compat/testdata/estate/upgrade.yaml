@@ -1,13 +1,19 @@
 about: State, notes, records and an audit baseline from the release hold after an upgrade, and survive an update.
+recorder_policy: {adopters: {groups: [system:masters]}}
 steps:
   - {recorder: released}
   - {apply: ok, released: true}
   - {apply: ok, released: true, v: 2}
   - {object: configmap/shared, live: {/metadata/managedFields/manager=Terraform-labels-hkFbA3qxrbms/operation: Apply}}
   - {hooktrail: [audit, -n, $ns, -o, json], released: true, save: accepted.json}
+  # The order is the changelog's: the CLI, the recorder, and adopt.
+  - {plan: empty, writes: 0, shows: 'version 1.*hooktrail adopt'}
   - {recorder: up}
   - {plan: empty, writes: 0}
-  - {hooktrail: [audit, -n, $ns], shows: proxy}
+  - {hooktrail: [audit, -n, $ns], shows: 'proxy.*unverified'}
+  - {hooktrail: [adopt, --all, -n, $ns, --yes]}
+  - {hooktrail: [audit, -n, $ns], shows: proxy, hides: unverified}
+  - {plan: empty, writes: 0, hides: Warning}
   - {hooktrail: [audit, -n, $ns, --baseline, accepted.json], shows: Nothing new}
   - {apply: ok, v: 3, shows: '0 added, 7 changed, 0 destroyed'}
   - object: deployment/app

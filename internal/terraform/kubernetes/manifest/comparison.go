@@ -92,8 +92,12 @@ func (c Comparison) withUncompared(value, source, written any, schema Schema, pa
 		if !isList {
 			return value
 		}
-		result, inSource := slices.Clone(list), jsondiff.Counterparts(from, list)
-		for i, position := range jsondiff.Counterparts(written, list) {
+		// The elements of a list without keys may be other elements in the source, unless it has just the same ones.
+		result, inSource := slices.Clone(list), jsondiff.Align(schema.API, from, list)
+		if jsondiff.Covers(from, list) {
+			inSource = jsondiff.Counterparts(schema.API, from, list)
+		}
+		for i, position := range jsondiff.Counterparts(schema.API, written, list) {
 			if position != record.NoIndex && inSource[i] != record.NoIndex {
 				result[i] = c.withUncompared(list[i], from[inSource[i]], written[position], schema.element(), append(path, atIndex(strconv.Itoa(position))))
 			}
@@ -107,6 +111,20 @@ func (c Comparison) withUncompared(value, source, written any, schema Schema, pa
 const indexKey = "[index]"
 
 func atIndex(index string) record.Step { return record.Step{Key: indexKey, Value: index} }
+
+// Compares reports whether the plan shows the removal of a value that the object has beyond the manifest.
+func (c Comparison) Compares(addition record.Path) bool {
+	holder, s := addition[:len(addition)-1], c.Schema
+	for _, step := range holder {
+		if step.IsElement() {
+			s = s.element()
+		} else {
+			s = s.member(step.Field)
+		}
+	}
+	isComputed := slices.ContainsFunc(c.computed, func(path record.Path) bool { return jsondiff.HasPrefix(addition, path) })
+	return !isComputed && !s.isStruct() && jsondiff.At(c.Manifest, holder) != nil
+}
 
 // ComputedPaths returns the fields that computed_fields leaves to the cluster. Paths
 // with an index are not among them, since hiding shifts positions.

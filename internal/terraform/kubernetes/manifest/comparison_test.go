@@ -7,7 +7,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/internal/assert"
+	kubeschema "github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/manifest"
+)
+
+var (
+	byName = map[string]any{"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": []any{"name"}}
+	keyed  = kubeschema.Defined(nil, map[string]any{"properties": map[string]any{"list": byName, "c": byName, "l": byName}})
 )
 
 var schema = manifest.SchemaOf(cty.UnknownVal(cty.Object(map[string]cty.Type{
@@ -15,7 +21,7 @@ var schema = manifest.SchemaOf(cty.UnknownVal(cty.Object(map[string]cty.Type{
 	"selector": cty.Map(cty.String),
 	"free":     cty.DynamicPseudoType,
 	"list":     cty.List(cty.Object(map[string]cty.Type{"name": cty.String, "dir": cty.String})),
-})))
+})), keyed)
 
 func TestOnlyUncomparedFieldsGetTheirLiveValues(t *testing.T) {
 	for name, test := range map[string]struct{ written, computed, live, want string }{

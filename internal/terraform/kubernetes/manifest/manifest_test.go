@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	kubeschema "github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/manifest"
 	"github.com/hooktrail/hooktrail/record"
 )
@@ -42,7 +43,7 @@ func TestSpellingIsRestoredOnlyWhereItMeansTheSame(t *testing.T) {
 		"a false that is kept":    {"Pod", `{hostUsers = false}`, `{}`, `{}`},
 		"a custom resource's own": {"Widget", `{enabled = false, allowed = []}`, `{}`, `{}`},
 	} {
-		got := manifest.AsWritten(object(test.kind, test.live), object(test.kind, test.written))
+		got := manifest.Schema{API: kubeschema.Of(object(test.kind, "{}"))}.AsWritten(object(test.kind, test.live), object(test.kind, test.written))
 		if want := object(test.kind, test.want); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
@@ -50,7 +51,7 @@ func TestSpellingIsRestoredOnlyWhereItMeansTheSame(t *testing.T) {
 }
 
 func TestConformFillsUnknownsAndNamesContradictions(t *testing.T) {
-	got, contradictions := manifest.Conform(
+	got, contradictions := manifest.Schema{API: keyed}.Conform(
 		value(t, `{a = "1", b = unknown, c = [{name = "x", d = unknown}], e = unset}`),
 		value(t, `{a = "2", b = "b", c = [{name = "y", d = "y"}, {name = "x", d = "x"}], e = unset}`))
 	if want := value(t, `{a = "1", b = "b", c = [{name = "x", d = "x"}], e = unset}`); !got.RawEquals(want) || fmt.Sprint(contradictions) != "[a c]" {
@@ -71,7 +72,7 @@ func TestSettled(t *testing.T) {
 		{`{a = false}`, `{a = "false"}`, false},
 		{`{a = [1]}`, `{a = ["1"]}`, false},
 	} {
-		if got := manifest.Settled(value(t, test.planned), value(t, test.prior)); got != test.want {
+		if got := (manifest.Schema{}).Settled(value(t, test.planned), value(t, test.prior)); got != test.want {
 			t.Errorf("%s over %s: got %t", test.planned, test.prior, got)
 		}
 	}
@@ -114,12 +115,12 @@ func TestOnlyAnotherElementsDefaultsAreUnknown(t *testing.T) {
 	for written, want := range map[string]string{
 		"a": carried,
 		"b": `same = "1", own = unknown, none = unset, source = {mode = unknown}`,
-		"c": `same = "1", own = "a", none = unset, source = {mode = unknown}`,
+		"c": `same = unknown, own = unknown, none = unset, source = {mode = unknown}`,
 	} {
 		object := func(fields string) cty.Value {
 			return value(t, fmt.Sprintf(`{l = [{name = %q, %s}]}`, written, fields))
 		}
-		if got := manifest.Unshifted(object(carried), manifest.Object(object("")), prior); !got.RawEquals(object(want)) {
+		if got := (manifest.Schema{API: keyed}).Unshifted(object(carried), manifest.Object(object("")), prior); !got.RawEquals(object(want)) {
 			t.Errorf("element %s: got %#v", written, got)
 		}
 	}

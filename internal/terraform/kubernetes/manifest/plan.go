@@ -4,7 +4,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
-	"github.com/hooktrail/hooktrail/record"
 )
 
 // Unshifted corrects a planned object for list elements that have moved. The provider fills what the manifest
@@ -14,16 +13,16 @@ import (
 //	prior     [{port: 80, targetPort: 80, protocol: TCP}, {port: 90, targetPort: 90, protocol: TCP}]
 //	manifest  [{port: 90}]
 //	planned   [{port: 90, targetPort: 80, protocol: TCP}]  becomes  targetPort: (unknown)
-func Unshifted(planned cty.Value, written, prior map[string]any) cty.Value {
-	return unshifted(planned, written, prior)
+func (s Schema) Unshifted(planned cty.Value, written, prior map[string]any) cty.Value {
+	return s.unshifted(planned, written, prior)
 }
 
 // unshifted is given the value that the same element had before, wherever it stood.
-func unshifted(planned cty.Value, written, own any) cty.Value {
+func (s Schema) unshifted(planned cty.Value, written, own any) cty.Value {
 	switch w := written.(type) {
 	case nil:
 		if planned.IsKnown() && !planned.IsNull() && planned.Type().IsObjectType() {
-			return unshifted(planned, map[string]any{}, own)
+			return s.unshifted(planned, map[string]any{}, own)
 		}
 		if !jsondiff.Equal(read(planned), own) {
 			return cty.UnknownVal(planned.Type())
@@ -33,7 +32,7 @@ func unshifted(planned cty.Value, written, own any) cty.Value {
 		was, _ := own.(map[string]any)
 		for name, child := range fields {
 			if w[name] != nil || planned.Type().IsObjectType() {
-				fields[name] = unshifted(child, w[name], was[name])
+				fields[name] = s.member(name).unshifted(child, w[name], was[name])
 			}
 		}
 		if len(fields) > 0 {
@@ -45,17 +44,8 @@ func unshifted(planned cty.Value, written, own any) cty.Value {
 		if len(list) == 0 || len(list) != len(w) {
 			break
 		}
-		aligned := record.Align(was, w)
-		for i, origin := range jsondiff.Counterparts(was, w) {
-			var before any
-			switch {
-			case origin == record.NoIndex:
-			case aligned[i] == record.NoIndex:
-				before = jsondiff.ScalarsBeside(w[i], was[origin])
-			default:
-				before = was[origin]
-			}
-			list[i] = unshifted(list[i], w[i], before)
+		for i, carried := range jsondiff.WithCarried(s.API, w, was) {
+			list[i] = s.element().unshifted(list[i], w[i], carried)
 		}
 		return sequence(planned.Type(), list)
 	}

@@ -2,37 +2,45 @@ package manifest
 
 import (
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 )
 
 // Schema is the type that the provider gives to a kind, or to a part of one. The zero value is
 // that of a free-form part, where each value has a type of its own.
-type Schema struct{ declared cty.Type }
+type Schema struct {
+	declared cty.Type
+	// API is the API server's schema of the same value.
+	API schema.Schema
+}
 
 // SchemaOf takes the schema from the object that the provider plans for a manifest that sets nothing but a name.
-func SchemaOf(planned cty.Value) Schema { return Schema{planned.Type()} }
+func SchemaOf(planned cty.Value, api schema.Schema) Schema { return Schema{planned.Type(), api} }
 
 // isStruct reports whether the schema names an object's fields. That is not so for a map or a free-form object.
 func (s Schema) isStruct() bool { return s.declared.IsObjectType() }
 
 func (s Schema) member(name string) Schema {
+	member := Schema{API: s.API.Member(name)}
 	switch {
 	case s.isStruct() && s.declared.HasAttribute(name):
-		return Schema{s.declared.AttributeType(name)}
+		member.declared = s.declared.AttributeType(name)
 	case s.declared.IsMapType():
-		return Schema{s.declared.ElementType()}
+		member.declared = s.declared.ElementType()
 	}
-	return Schema{}
+	return member
 }
 
 func (s Schema) element() Schema {
+	element := Schema{API: s.API.Element()}
 	switch {
 	case s.declared.IsListType() || s.declared.IsSetType():
-		return Schema{s.declared.ElementType()}
+		element.declared = s.declared.ElementType()
 	case s.declared.IsTupleType() && s.declared.Length() > 0:
 		// The provider declares a list whose elements have a free-form part as a tuple of one.
-		return Schema{s.declared.TupleElementType(0)}
+		element.declared = s.declared.TupleElementType(0)
 	}
-	return Schema{}
+	return element
 }
 
 // DeclaresScalar reports whether the kind has a scalar field with these names.

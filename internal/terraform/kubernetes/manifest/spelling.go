@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -16,8 +18,8 @@ func cloneObject(value any) map[string]any {
 }
 
 // AsWritten returns a live object in the manifest's spelling, wherever both mean the same.
-func AsWritten(live, manifest map[string]any) map[string]any {
-	written, _ := asWritten(live, manifest, apitypes.RootOf(manifest)).(map[string]any)
+func (s Schema) AsWritten(live, manifest map[string]any) map[string]any {
+	written, _ := asWritten(live, manifest, s.API).(map[string]any)
 	stringData, _ := manifest["stringData"].(map[string]any)
 	if len(stringData) == 0 || !record.SubjectOf(manifest).IsSecret() {
 		return written
@@ -42,7 +44,8 @@ func AsWritten(live, manifest map[string]any) map[string]any {
 // allocated are fields whose zero value asks the cluster to fill them.
 var allocated = []string{"clusterIP", "nodePort", "healthCheckNodePort", "volumeName"}
 
-func asWritten(live, written any, field apitypes.Field) any {
+func asWritten(live, written any, s schema.Schema) any {
+	field := s.Go
 	if field.Type == nil || written == nil {
 		return live
 	}
@@ -56,8 +59,8 @@ func asWritten(live, written any, field apitypes.Field) any {
 		}
 		object := cloneObject(live)
 		for name, child := range w {
-			member := field.Member(name)
-			if member.Drops(child) && slices.Contains(allocated, name) {
+			member := s.Member(name)
+			if member.Go.Drops(child) && slices.Contains(allocated, name) {
 				object[name] = child
 			} else if value := asWritten(object[name], child, member); value != nil {
 				object[name] = value
@@ -74,9 +77,9 @@ func asWritten(live, written any, field apitypes.Field) any {
 		}
 		list = slices.Clone(list)
 		stored, _ := field.AsStored(w).([]any)
-		for i, origin := range record.Align(stored, list) {
+		for i, origin := range jsondiff.Counterparts(s, stored, list) {
 			if origin != record.NoIndex {
-				list[i] = asWritten(list[i], w[origin], field.Member(""))
+				list[i] = asWritten(list[i], w[origin], s.Element())
 			}
 		}
 		return list

@@ -5,11 +5,13 @@ package manifest
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -91,11 +93,10 @@ func (s Schema) write(want any, base cty.Value) cty.Value {
 		return s.writeList(v, base)
 	case bool:
 		return s.typed(cty.BoolVal(v))
-	case json.Number:
-		return s.typed(convertTo(cty.StringVal(string(v)), cty.Number))
+	case string:
+		return s.typed(cty.StringVal(v))
 	}
-	text, _ := want.(string)
-	return s.typed(cty.StringVal(text))
+	return s.typed(convertTo(cty.StringVal(fmt.Sprint(want)), cty.Number))
 }
 
 // convertTo converts a value if it can.
@@ -163,7 +164,7 @@ func (s Schema) writeList(want []any, base cty.Value) cty.Value {
 	had := elements(base)
 	has, _ := read(base).([]any)
 	list := make([]cty.Value, len(want))
-	for i, origin := range record.Align(has, want) {
+	for i, origin := range jsondiff.Align(s.API, has, want) {
 		if origin == record.NoIndex {
 			list[i] = s.element().write(want[i], missing)
 		} else {

@@ -67,7 +67,7 @@ func (s Settings) WatchKubeconfigs() (haveChanged func() bool) {
 	if s.understood() != nil {
 		return func() bool { return false }
 	}
-	// Settings that have an error get no line, and so nobody asks about them.
+	// Settings that have an error get no API proxy, and so nobody asks about them.
 	typed, _ := s.typedSource()
 	manifest, _ := s.manifestSource()
 	read := func() (contents []string) {

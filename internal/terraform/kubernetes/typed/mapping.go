@@ -13,16 +13,18 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 )
 
 // Mapping relates one resource type to its kind.
 type Mapping struct {
-	Kind schema.GroupVersionKind
-	root *node
+	Kind   runtimeschema.GroupVersionKind
+	Schema schema.Schema
+	root   *node
 }
 
 // node maps one attribute or block.
@@ -53,11 +55,12 @@ func For(resource string, block *wire.Block) *Mapping {
 	}
 	root := &node{ctyType: block.Type}
 	root.mapChildren(block, goType)
-	return &Mapping{Kind: kind, root: root}
+	apiVersion, name := kind.ToAPIVersionAndKind()
+	return &Mapping{Kind: kind, Schema: schema.Of(map[string]any{"apiVersion": apiVersion, "kind": name}), root: root}
 }
 
 // KindOf reads the kind and version from a name such as kubernetes_daemon_set_v1. It is the zero value if there is no such kind.
-func KindOf(resource string) schema.GroupVersionKind {
+func KindOf(resource string) runtimeschema.GroupVersionKind {
 	name, version := strings.TrimPrefix(strings.TrimPrefix(resource, "kubernetes_"), "default_"), "v1"
 	if base, suffix, found := strings.Cut(name, "_v2"); found && !strings.Contains(suffix, "_") || name == "horizontal_pod_autoscaler" {
 		name, version = base, "v2"
@@ -68,7 +71,7 @@ func KindOf(resource string) schema.GroupVersionKind {
 			return kind
 		}
 	}
-	return schema.GroupVersionKind{}
+	return runtimeschema.GroupVersionKind{}
 }
 
 func (n *node) mapChildren(block *wire.Block, goType reflect.Type) {
@@ -124,21 +127,6 @@ func (n *node) fit(attribute wire.Attribute, goType reflect.Type) bool {
 	}
 	n.scalar = codecFor(n.field, scalarType, goType)
 	return true
-}
-
-// Sees is the resource type's [record.View].
-func (m *Mapping) Sees(fieldNames []string) bool { return m.root.sees(fieldNames) }
-
-func (n *node) sees(fieldNames []string) bool {
-	if len(fieldNames) == 0 || n.scalar != nil {
-		return true
-	}
-	for _, child := range n.children {
-		if child.field == fieldNames[0] && child.sees(fieldNames[1:]) || child.field == "" && child.sees(fieldNames) {
-			return true
-		}
-	}
-	return false
 }
 
 // Computed reports whether the attribute that holds the field with these names is computed.

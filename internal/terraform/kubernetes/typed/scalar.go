@@ -3,6 +3,7 @@ package typed
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"strconv"
 
@@ -50,8 +51,7 @@ func codecFor(field string, ctyType cty.Type, goType reflect.Type) *scalarCodec 
 	return &scalarCodec{
 		toAPI: func(v cty.Value) any { return json.Number(v.AsBigFloat().Text('f', -1)) },
 		fromAPI: func(v any) cty.Value {
-			text, _ := v.(json.Number)
-			number, err := convert.Convert(cty.StringVal(string(text)), cty.Number)
+			number, err := convert.Convert(cty.StringVal(fmt.Sprint(v)), cty.Number)
 			if err != nil {
 				return cty.Zero
 			}
@@ -65,8 +65,7 @@ func textCodec(toAPI func(string) any, fromAPI func(string) string) *scalarCodec
 	return &scalarCodec{
 		toAPI: func(v cty.Value) any { return toAPI(v.AsString()) },
 		fromAPI: func(v any) cty.Value {
-			text, _ := v.(string)
-			return cty.StringVal(fromAPI(text))
+			return cty.StringVal(fromAPI(fmt.Sprint(v)))
 		},
 	}
 }

@@ -6,24 +6,26 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
 )
 
 // State is the inverse of [Mapping.Object]: it returns base, changed as little
 // as is needed to describe object. What base lacks is taken from the others as
-// they spell it.
+// they spell it. The object may have values in the spelling of the API too.
 func (m *Mapping) State(object map[string]any, base cty.Value, others ...cty.Value) cty.Value {
 	sources := append([]cty.Value{base}, others...)
 	folded := make([]cty.Value, len(sources))
 	for i, source := range sources {
 		folded[i] = m.foldSecret(source)
 	}
-	return m.unfoldSecret(m.root.writeBlock(object, folded), sources)
+	return m.unfoldSecret(m.root.writeBlock(m.Schema, object, folded), sources)
 }
 
 // write returns the value that reads as want. Of the sources, the first is the
 // base, whose unmapped attributes are kept; there is always one.
-func (n *node) write(want any, sources []cty.Value) cty.Value {
+func (n *node) write(s schema.Schema, want any, sources []cty.Value) cty.Value {
 	base := sources[0]
 	if reflect.DeepEqual(n.read(base), want) {
 		return base
@@ -33,7 +35,7 @@ func (n *node) write(want any, sources []cty.Value) cty.Value {
 	}
 	var blocks []cty.Value
 	if list, isList := want.([]any); isList {
-		blocks = n.writeBlocks(list, sources)
+		blocks = n.writeBlocks(s, list, sources)
 	} else if object, isObject := want.(map[string]any); isObject {
 		var firsts []cty.Value
 		for _, source := range sources {
@@ -41,18 +43,18 @@ func (n *node) write(want any, sources []cty.Value) cty.Value {
 				firsts = append(firsts, found[0])
 			}
 		}
-		blocks = []cty.Value{n.writeBlock(object, firsts)}
+		blocks = []cty.Value{n.writeBlock(s, object, firsts)}
 	}
 	return sequence(n.ctyType, blocks)
 }
 
 // writeBlocks finds each element's origins in the sources, and writes it from them.
-func (n *node) writeBlocks(want []any, sources []cty.Value) []cty.Value {
+func (n *node) writeBlocks(s schema.Schema, want []any, sources []cty.Value) []cty.Value {
 	origins := make([][]cty.Value, len(want))
 	for _, source := range sources {
 		blocks := Blocks(source)
 		has, _ := n.read(source).([]any)
-		for i, origin := range record.Align(has, want) {
+		for i, origin := range jsondiff.Align(s, has, want) {
 			if origin != record.NoIndex {
 				origins[i] = append(origins[i], blocks[origin])
 			}
@@ -61,7 +63,7 @@ func (n *node) writeBlocks(want []any, sources []cty.Value) []cty.Value {
 	blocks := make([]cty.Value, len(want))
 	for i, element := range want {
 		if object, isObject := element.(map[string]any); isObject {
-			blocks[i] = n.writeBlock(object, origins[i])
+			blocks[i] = n.writeBlock(s.Element(), object, origins[i])
 		} else {
 			blocks[i] = cty.UnknownVal(n.ctyType.ElementType())
 		}
@@ -69,7 +71,7 @@ func (n *node) writeBlocks(want []any, sources []cty.Value) []cty.Value {
 	return blocks
 }
 
-func (n *node) writeBlock(want map[string]any, sources []cty.Value) cty.Value {
+func (n *node) writeBlock(s schema.Schema, want map[string]any, sources []cty.Value) cty.Value {
 	sources = slices.DeleteFunc(slices.Clone(sources), func(source cty.Value) bool { return source.IsNull() || !source.IsKnown() })
 	if len(sources) == 0 {
 		sources = []cty.Value{n.blankBlock()}
@@ -81,9 +83,9 @@ func (n *node) writeBlock(want map[string]any, sources []cty.Value) cty.Value {
 			nested[i] = source.GetAttr(name)
 		}
 		if child.field != "" {
-			attributes[name] = child.write(want[child.field], nested)
+			attributes[name] = child.write(s.Member(child.field), want[child.field], nested)
 		} else if blocks := Blocks(nested[0]); len(blocks) > 0 {
-			attributes[name] = sequence(child.ctyType, []cty.Value{child.writeBlock(want, blocks[:1])})
+			attributes[name] = sequence(child.ctyType, []cty.Value{child.writeBlock(s, want, blocks[:1])})
 		}
 	}
 	return cty.ObjectVal(attributes)
@@ -108,7 +110,7 @@ func (n *node) writeAttribute(want any, sources []cty.Value) cty.Value {
 	}
 	for _, source := range sources[1:] {
 		// A null map or list would show as "+ {}" in the next update: a refresh always makes it empty.
-		if reflect.DeepEqual(n.read(source), want) && (!source.IsNull() || n.ctyType.IsPrimitiveType()) {
+		if value := n.read(source); jsondiff.Covers(value, want) && jsondiff.Covers(want, value) && (!source.IsNull() || n.ctyType.IsPrimitiveType()) {
 			return source
 		}
 	}
@@ -140,7 +142,7 @@ func isEmptyMap(value cty.Value) bool {
 
 func (n *node) writeElement(want any, sources []cty.Value) cty.Value {
 	for _, source := range sources {
-		if n.readElement(source) == want {
+		if jsondiff.Covers(n.readElement(source), want) {
 			return source
 		}
 	}

@@ -6,16 +6,11 @@ import (
 	"errors"
 	"strconv"
 
-	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	kjson "k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/apimachinery/pkg/util/managedfields"
-	"k8s.io/apimachinery/pkg/util/managedfields/managedfieldstest"
-	"k8s.io/client-go/applyconfigurations"
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
@@ -23,11 +18,13 @@ import (
 	"github.com/hooktrail/hooktrail/recorder"
 )
 
-// cluster stores one Deployment. It has the API server's own field management and the real recorder.
+// cluster stores one object, and has the real recorder.
 type cluster struct {
+	kind
 	stored map[string]any
-	// manager is Terraform's.
+	// manager and mark are Terraform's.
 	manager  string
+	mark     record.Mark
 	webhooks []webhook
 	// validate, if set, may refuse a write or a dry run. Old is nil on creation.
 	validate func(old, object map[string]any) error
@@ -47,8 +44,6 @@ type webhook struct {
 const ruleUser = "pool-controller"
 
 var (
-	fieldManager *managedfields.FieldManager = managedfieldstest.NewFakeFieldManager(
-		applyconfigurations.NewTypeConverter(scheme.Scheme), appsv1.SchemeGroupVersion.WithKind("Deployment"))
 	theRecorder, _ = recorder.New(recorder.Policy{
 		Managers:    []string{ownership.ApplyManager, ownership.TypedManager},
 		Controllers: []recorder.Rule{{Name: "pools", Users: []string{ruleUser}, Paths: []string{"**.tolerations"}}},
@@ -68,9 +63,9 @@ func text(value any) string {
 	return string(encoded)
 }
 
-func wrap(object map[string]any) *unstructured.Unstructured {
+func (k kind) wrap(object map[string]any) *unstructured.Unstructured {
 	if object == nil {
-		object = map[string]any{"apiVersion": "apps/v1", "kind": "Deployment"}
+		object = map[string]any{"apiVersion": k.GroupVersion().String(), "kind": k.Kind}
 	}
 	return &unstructured.Unstructured{Object: clone(object)}
 }
@@ -106,18 +101,19 @@ func withDefaults(object map[string]any) map[string]any {
 
 // admit takes an object whose ownership is settled through admission, and stores it unless it is a dry run.
 func (c *cluster) admit(old, object map[string]any, w recorder.Write, dryRun bool) (map[string]any, error) {
-	if version := wrap(object).GetResourceVersion(); old != nil && version != "" && version != wrap(old).GetResourceVersion() {
+	if version := c.wrap(object).GetResourceVersion(); old != nil && version != "" && version != c.wrap(old).GetResourceVersion() {
 		return nil, apierrors.NewConflict(schema.GroupResource{Resource: "deployments"}, "app", errors.New("it has changed"))
 	}
 	object = withDefaults(object)
 	w.Old, w.Key, w.Snapshot, w.SubmittedRecord = old, recorderKey, recorder.Snapshot(object, recorderKey), new(record.Text(object))
+	w.SigningKey, w.TrustedKeys = signingKey, lookups{}.PublicKeys()
 	for _, hook := range c.webhooks {
 		if old == nil || !hook.onlyOnCreation {
 			hook.edit(object)
 		}
 	}
 	w.Admitted = withDefaults(object)
-	admitted := wrap(w.Admitted)
+	admitted := c.wrap(w.Admitted)
 	if c.isRecorded {
 		result, err := theRecorder.Record(w)
 		if err != nil {
@@ -143,7 +139,7 @@ func (c *cluster) admit(old, object map[string]any, w recorder.Write, dryRun boo
 }
 
 func (c *cluster) replace(old, object map[string]any, w recorder.Write, dryRun bool) (map[string]any, error) {
-	return c.admit(old, unwrap(fieldManager.UpdateNoErrors(wrap(old), wrap(withDefaults(object)), w.FieldManager)), w, dryRun)
+	return c.admit(old, unwrap(c.fieldManager.UpdateNoErrors(c.wrap(old), c.wrap(withDefaults(object)), w.FieldManager)), w, dryRun)
 }
 
 // editAs is another client's write.
@@ -156,7 +152,7 @@ func (c *cluster) editAs(user, manager string, edit func(object map[string]any))
 }
 
 func (c *cluster) byRelay(dryRun bool) (recorder.Write, error) {
-	w := recorder.Write{User: "deployer", FieldManager: c.manager, Mark: record.MarkRelay}
+	w := recorder.Write{User: "deployer", FieldManager: c.manager, Mark: c.mark}
 	if dryRun {
 		c.dryRuns++
 		return w, nil
@@ -182,7 +178,7 @@ func (c *cluster) Update(_ context.Context, _, object map[string]any) (map[strin
 
 func (c *cluster) DryRunUpdate(_ context.Context, _, object map[string]any) (map[string]any, error) {
 	w, _ := c.byRelay(true)
-	unguarded := wrap(object)
+	unguarded := c.wrap(object)
 	unguarded.SetResourceVersion("")
 	return c.replace(c.stored, unguarded.Object, w, true)
 }
@@ -197,7 +193,7 @@ func (c *cluster) Apply(_ context.Context, object map[string]any, options update
 	if err != nil {
 		return nil, err
 	}
-	merged, err := fieldManager.Apply(wrap(c.stored), wrap(object), c.manager, options.Force)
+	merged, err := c.fieldManager.Apply(c.wrap(c.stored), c.wrap(object), c.manager, options.Force)
 	if err != nil {
 		return nil, err
 	}

@@ -4,226 +4,91 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hooktrail/hooktrail/internal/dryrun"
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
-	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/overlay"
 )
 
 // draft is an update of one version of the object, before admission is asked.
 type draft struct {
-	Update
-	live    map[string]any
-	entries []record.Entry
-	// unpadded is the live object without padding; see [Update.withoutPadding].
-	unpadded map[string]any
-	// visible is the live object without its injections, and injected leads from there back to it.
-	visible  map[string]any
+	explanation injection.Explanation
+	intent      Intent
+	// bare is the object without injections before Terraform's change, and injected leads from there to what admission stored.
+	bare     map[string]any
 	injected jsondiff.Delta
-	// before is the provider's JSON for the prior state, and body what a server-side apply starts from.
-	before, body map[string]any
-	// intent is the visible object as Terraform wants it.
-	intent map[string]any
-	// bare is the intent without the values that the provider makes up for injected fields.
-	bare map[string]any
+	// candidates are the injections that the configuration has not overruled.
+	candidates []candidate
 
-	// open are the injections that the configuration has not overruled.
-	open []*injection
-	// takenOver are the additions that it now sets, and obsolete those that stood in for something that it has changed.
-	takenOver, obsolete []*jsondiff.Change
+	noDryRuns, readmit bool
 }
 
-// injection is one change between the visible and the live object.
-type injection struct {
+// candidate is an injection that the update may keep.
+type candidate struct {
 	*jsondiff.Change
-	fit          jsondiff.Fit
-	byController bool
-	// isOthers is true if another manager owns it, so that no server-side apply can take it away.
+	// intended is what Terraform's intent has in its place.
+	intended any
+	// isStranded is true for an addition whose surroundings the configuration has changed.
+	isStranded bool
+	// isOthers is true if another field manager owns it too, so that it is not admission's alone to decide on.
 	isOthers bool
-	// isRewrite is true for an added element that admission seemed to make from a removed one.
-	isRewrite bool
-	// replacedDefault is the digest of the API server's default, if that is what was rewritten.
-	replacedDefault string
-	// stranded is true for an addition whose surroundings the configuration has changed.
-	stranded bool
-	// unwanted is true if it must go whatever admission says: it makes no sense without
-	// those surroundings, or the configuration or the plan has spoken against it.
-	unwanted bool
 }
 
-func (u Update) draft(live map[string]any, entries []record.Entry) (*draft, error) {
-	d := &draft{Update: u, live: live, entries: entries, unpadded: live, visible: live}
-	asInState := live
-	var after map[string]any
-	var findings []record.Finding
-	if lost := u.lostSincePlan(entries); len(entries)+len(lost) > 0 {
-		var err error
-		if d.before, after, err = u.Render(); err != nil {
-			return nil, err
-		}
-		d.before, after = apitypes.Canonical(d.before), apitypes.Canonical(after)
-		findings = u.findings(entries, live, d.before)
-		options := overlay.Options{References: []map[string]any{d.before}, Intent: apitypes.AsStored(d.before)}
-		asInState = overlay.Undo(live, findings, options).Visible
-		if err = checkLost(lost, asInState, d.before); err != nil {
-			return nil, err
-		}
-		// A typed resource's state has the computed attributes that were injected. A manifest has only its own.
-		if u.Style == Typed && !u.AsPlanned {
-			options.Intent = nil
-		}
-		d.visible = overlay.Undo(live, findings, options).Visible
-		d.unpadded, d.visible = u.withoutPadding(live, live, d.before), u.withoutPadding(d.visible, live, d.before)
-	}
-	explained := d.visible
-	if u.Style == Manifest {
-		d.visible = u.withoutStrays(d.visible)
-	}
-	d.injected = jsondiff.Between(d.visible, d.unpadded)
+// kept returns the value to send if admission says nothing about the injection.
+func (c candidate) kept() any { return c.Onto(c.intended) }
 
-	if u.Style == Typed {
-		var err error
-		if d.intent, err = u.patched(d.visible, asInState, d.before, after); err != nil {
-			return nil, err
-		}
-		d.intent = d.withOwnComputedValues(d.intent)
-	} else {
-		owners := u.ownersOf(live)
-		d.body = asObject(owners.ownPart(apitypes.Canonical(u.Body), apitypes.Canonical(u.Configured), d.visible))
-		d.intent = dryrun.InPlaceOf(live, asObject(owners.merged(d.visible, d.body)))
+func (u Update) newDraft(e injection.Explanation) (*draft, error) {
+	intent, err := u.Writer.Intent(e)
+	if err != nil {
+		return nil, err
 	}
-	d.separateFillers()
-	d.listInjections(findings, jsondiff.Between(d.visible, explained))
+	d := &draft{explanation: e, intent: intent, noDryRuns: u.NoDryRuns, readmit: u.Readmit}
+	var admitted map[string]any
+	d.bare, admitted = withEditedListsAsStored(e, intent.Object)
+	d.injected = jsondiff.Diff(e.Schema, d.bare, admitted)
+
+	sites, owners := d.injected.Sites(intent.Object), e.Senders().In(admitted)
+	isNewlySet, hasChangedRemoval := map[string]bool{}, map[string]bool{}
+	for _, place := range e.Resource.NewlySet(e.PlacesOf(d.injected.Changes)) {
+		isNewlySet[place.Path.String()] = true
+	}
+	for c, at := range sites {
+		if c.Op == record.Removed && !c.Path.Last().IsElement() && !c.Fits(at.Value) {
+			hasChangedRemoval[c.Holder] = true
+		}
+	}
+	for _, c := range d.injected.Changes {
+		at, isInIntent := sites[c]
+		if !isInIntent || !c.Fits(at.Value) && !c.IsAtomicList() || isNewlySet[c.Path.String()] {
+			continue
+		}
+		// A webhook may have swapped a value for an addition, such as value for valueFrom, which then goes with that value.
+		isStranded := at.IsOrphaned || c.Op == record.Added && hasChangedRemoval[c.Holder]
+		if isStranded && !hasIndependentFields(e.Schema.Go.At(c.Path[:min(c.Shared, len(c.Path)-1)]).Struct()) {
+			continue
+		}
+		isOthers := c.Op == record.Added && !c.IsAtomicList() && owners.At(c.Location).Others.OwnsItself()
+		d.candidates = append(d.candidates, candidate{c, at.Value, isStranded, isOthers})
+	}
 	return d, nil
 }
 
-// findings checks the entries. A rewrite of what Terraform does not send, a default, counts as an addition.
-func (u Update) findings(entries []record.Entry, live, before map[string]any) []record.Finding {
-	findings := check(entries, live, nil)
-	for i, f := range findings {
-		// The API server drops a false or "" before admission, which then seems to add the field.
-		if sent := jsondiff.At(before, f.Path); u.Style == Manifest && f.Op == record.Added && apitypes.RootOf(live).At(f.Path).Drops(sent) && sent != nil {
-			findings[i].Op, findings[i].Was = record.Changed, record.Sum(sent)
+// withEditedListsAsStored returns the object without and with admission's injections. A list without keys that somebody has
+// edited shows whole in the plan. If the update overwrites that edit, the list counts as what admission stored last time.
+func withEditedListsAsStored(e injection.Explanation, intent map[string]any) (bare, admitted map[string]any) {
+	inIntent, isEdited := e.Remembered.Sites(intent), map[*jsondiff.Change]bool{}
+	bare = e.Remembered.Edit(e.Bare, nil, func(c *jsondiff.Change, at jsondiff.Site) any {
+		intended := jsondiff.WithDefaults(c.Schema, inIntent[c].Value, at.Value)
+		if isEdited[c] = c.IsAtomicList() && !c.Fits(at.Value) && !jsondiff.Equal(intended, at.Value); isEdited[c] {
+			return c.Before
 		}
-		if f.Op != record.Changed || f.State != record.Matches || f.Was == "" || u.Style == Part {
-			continue
-		}
-		holder := jsondiff.At(before, f.Path[:len(f.Path)-1])
-		isSent := jsondiff.At(before, f.Path) != nil || holder == nil && slices.ContainsFunc(f.Path, isUnkeyed)
-		if !isSent || u.isDefault(live, &jsondiff.Change{Path: f.Path, Op: f.Op, Shared: len(f.Path)}) {
-			findings[i].Op = record.Added
-		}
-	}
-	return withoutReplacedRemovals(findings, before)
-}
-
-// withoutReplacedRemovals leaves out the removal of an element that state no longer has, from a list whose additions the
-// refresh has hidden. It would make those look like rewrites of somebody's element, which go, though the plan did not show that.
-//
-//	configured   [c1, a]       admission removes c1 and adds i; a person adds c2
-//	live         [i, a, c2]
-//	state        [a, c2]       the refresh took c2 for an edit of c1
-func withoutReplacedRemovals(findings []record.Finding, state map[string]any) []record.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(removal record.Finding) bool {
-		if removal.Op != record.Removed || !removal.Path.Last().IsElement() {
-			return false
-		}
-		path := removal.Path[:len(removal.Path)-1]
-		list, _ := jsondiff.At(state, path).([]any)
-		isShown := func(f record.Finding) bool {
-			isInList := len(f.Path) == len(removal.Path) && jsondiff.HasPrefix(f.Path, path)
-			return isInList && f.Op == record.Added && f.State != record.Differs && jsondiff.At(state, f.Path) != nil
-		}
-		return list != nil && !slices.ContainsFunc(list, func(element any) bool { return removal.Replaced(element, nil) }) && !slices.ContainsFunc(findings, isShown)
+		return at.Value
 	})
-}
-
-func isUnkeyed(step record.Step) bool { return step.Key == record.ByContent }
-
-// withoutStrays removes from a manifest's object the additions that nobody owns and nothing explains, where
-// the plan shows their removal. They are the work of a webhook that has since changed or gone.
-func (u Update) withoutStrays(visible map[string]any) map[string]any {
-	root, kind := u.ownersOf(visible), apitypes.RootOf(visible)
-	beyondBody := dryrun.Between(u.Body, visible)
-	strays := slices.DeleteFunc(u.injectionsIn(visible, beyondBody), func(c *jsondiff.Change) bool {
-		holder := c.Path[:len(c.Path)-1]
-		return c.Op != record.Added || c.Shared < len(holder) || kind.At(holder).Struct() != "" || !u.isCompared(c.Path) || !root.at(visible, c.Location).nobody()
+	return bare, e.Remembered.Edit(e.Admitted, e.Admitted, func(c *jsondiff.Change, at jsondiff.Site) any {
+		if isEdited[c] {
+			return c.After
+		}
+		return at.Value
 	})
-	if len(strays) == 0 {
-		return visible
-	}
-	return dryrun.InPlaceOf(visible, beyondBody.Onto(dryrun.Content(u.Body), func(c *jsondiff.Change, _ jsondiff.Site) jsondiff.Action { return layIf(!slices.Contains(strays, c)) }))
-}
-
-// isCompared reports whether a manifest's plan shows the removal of an addition at the path.
-func (u Update) isCompared(addition record.Path) bool {
-	return jsondiff.At(u.Configured, addition[:len(addition)-1]) != nil &&
-		!slices.ContainsFunc(u.Uncompared, func(path record.Path) bool { return jsondiff.HasPrefix(addition, path) })
-}
-
-// separateFillers tells what the configuration sets from what the provider puts into
-// an unset attribute: false, a default of its own, or the value that it last read.
-func (d *draft) separateFillers() {
-	configured := d.injected.Sites(d.Configured)
-	isFiller := func(c *jsondiff.Change, site jsondiff.Site) bool {
-		return d.Style == Typed && c.Op == record.Added && site.Fit == jsondiff.Overridden && configured[c].Fit != jsondiff.Overridden
-	}
-	d.bare = d.injected.Onto(d.intent, func(c *jsondiff.Change, site jsondiff.Site) jsondiff.Action {
-		if isFiller(c, site) {
-			return jsondiff.Clear
-		}
-		if c.Op == record.Added && site.Fit == jsondiff.Overridden {
-			d.takenOver = append(d.takenOver, c)
-		}
-		return jsondiff.Skip
-	})
-	// State will have the provider's own default, so the memory must know that as rewritten.
-	d.intent = d.injected.Onto(d.intent, func(c *jsondiff.Change, site jsondiff.Site) jsondiff.Action {
-		if isFiller(c, site) && (c.Path.Last().IsElement() || d.Computed != nil && d.Computed(c.Path.FieldNames()) || jsondiff.Alike(jsondiff.At(d.intent, c.Path), c.After)) {
-			return jsondiff.Clear
-		}
-		return jsondiff.Skip
-	})
-}
-
-func (d *draft) listInjections(findings []record.Finding, strays jsondiff.Delta) {
-	sites, root := d.injected.Sites(d.bare), d.ownersOf(d.live)
-	newlySet := d.NewlySet(d.entries)
-	var undoneRemovals []*jsondiff.Change
-	for _, c := range d.injected.Changes {
-		if c.Op == record.Removed && !c.Path.Last().IsElement() && sites[c].Fit >= jsondiff.Overridden {
-			undoneRemovals = append(undoneRemovals, c)
-		}
-	}
-	for _, c := range d.injected.Changes {
-		if sites[c].Fit == jsondiff.Void && c.Op == record.Added && sites[c].Slot != "" {
-			d.obsolete = append(d.obsolete, c)
-		}
-		if sites[c].Fit >= jsondiff.Overridden {
-			continue
-		}
-		in := &injection{Change: c, fit: sites[c].Fit}
-		in.isOthers = d.Style != Typed && c.Op == record.Added && root.at(d.live, c.Location).others.Listed()
-		for _, f := range findings {
-			if f.State == record.Differs || !covers(f, c) {
-				continue
-			}
-			if in.byController = f.By == record.Controller; f.Op == record.Added {
-				in.replacedDefault, in.isRewrite = f.Was, f.Place != ""
-			}
-		}
-		if c.Op == record.Added {
-			holder := c.Path[:c.Shared]
-			in.stranded = in.fit == jsondiff.Orphaned || slices.ContainsFunc(undoneRemovals, func(removal *jsondiff.Change) bool {
-				return slices.Equal(removal.Path[:min(removal.Shared, len(removal.Path)-1)], holder)
-			})
-			in.unwanted = in.stranded && !hasIndependentFields(apitypes.RootOf(d.live).At(holder).Struct())
-		}
-		in.unwanted = in.unwanted || slices.ContainsFunc(strays.Changes, func(stray *jsondiff.Change) bool { return stray.Slot == c.Slot }) ||
-			slices.ContainsFunc(newlySet, func(e record.Entry) bool { return slices.Equal(e.Path, c.Path) })
-		d.open = append(d.open, in)
-	}
 }
 
 // hasIndependentFields reports whether a field of the Go type means something
@@ -233,18 +98,68 @@ func hasIndependentFields(goType string) bool {
 		slices.Contains([]string{"ObjectMeta", "Container", "ResourceRequirements", "Capabilities", "Affinity", "PodDNSConfig"}, goType)
 }
 
-// with returns the bare intent with the selected injections laid on.
-func (d *draft) with(selected func(*injection) bool) map[string]any { return d.layOn(d.bare, selected) }
+// values holds what to send in the place of injections. Where it has nothing, Terraform's intent is sent.
+type values map[*jsondiff.Change]any
 
-func (d *draft) layOn(target map[string]any, selected func(*injection) bool) map[string]any {
-	laid := map[*jsondiff.Change]bool{}
-	for _, in := range d.open {
-		laid[in.Change] = selected(in)
+// allKept returns the values that keep every candidate.
+func (d *draft) allKept() values {
+	kept := make(values, len(d.candidates))
+	for _, c := range d.candidates {
+		kept[c.Change] = c.kept()
 	}
-	return d.injected.Onto(target, func(c *jsondiff.Change, _ jsondiff.Site) jsondiff.Action { return layIf(laid[c]) })
+	return kept
 }
 
-// keptByDefault reports whether an injection stays if admission says nothing about it.
-func (in *injection) keptByDefault() bool {
-	return !in.unwanted && (in.fit != jsondiff.InEdited || in.Op == record.Added)
+// with returns an object with the values in it.
+func (d *draft) with(object map[string]any, v values) map[string]any {
+	return d.injected.Edit(object, object, func(c *jsondiff.Change, at jsondiff.Site) any {
+		if value, isChosen := v[c]; isChosen {
+			return value
+		}
+		return at.Value
+	})
+}
+
+// withControllers puts back what known controllers have done, unless the configuration has changed that value.
+func (d *draft) withControllers(object map[string]any) map[string]any {
+	return d.explanation.ByControllers.Edit(object, object, func(c *jsondiff.Change, at jsondiff.Site) any {
+		if c.IsAtomicList() && !c.Fits(at.Value) && onlyAdds(c) {
+			return withElementsOf(c, at.Value)
+		}
+		return c.Onto(at.Value)
+	})
+}
+
+// toAsk leaves the elements of controllers out of lists without keys, so that an answer can be compared with what admission stored.
+func (d *draft) toAsk(object map[string]any) map[string]any {
+	return d.explanation.ByControllers.Apply(object, func(c *jsondiff.Change) bool { return !c.IsAtomicList() })
+}
+
+func onlyAdds(c *jsondiff.Change) bool {
+	return !slices.ContainsFunc(c.Elements(), func(element *jsondiff.Change) bool { return element.Op != record.Added })
+}
+
+// withElementsOf returns another version of a list without keys with the elements that a change adds, and without those that it removes.
+func withElementsOf(c *jsondiff.Change, value any) any {
+	list, _ := value.([]any)
+	head, _ := c.Ends()
+	var added []any
+	removed := map[string]int{}
+	for _, element := range c.Elements() {
+		if element.Op == record.Added && element != c {
+			added = append(added, element.After)
+		} else if element.Op == record.Removed && element != c {
+			removed[c.Schema.Identities([]any{element.Before})[0]]++
+		}
+	}
+	var rest []any
+	for i, id := range c.Schema.Identities(list) {
+		if removed[id]--; removed[id] < 0 {
+			rest = append(rest, list[i])
+		}
+	}
+	if list = c.Surrounded(rest, head, added[len(head):]); len(list) == 0 {
+		return value
+	}
+	return list
 }

@@ -1,144 +1,155 @@
 package update
 
 import (
+	"maps"
 	"slices"
 
-	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// ownPart returns the part of an apply's body that is Terraform's to send. The
-// provider adds to the manifest whatever it last read: defaults, others' labels, and
-// in a list whose elements have moved, the fields of a neighbour. Of that, only what
-// would be lost without it stays, with its present value.
+func asObject(value any) map[string]any {
+	object, _ := value.(map[string]any)
+	return object
+}
+
+// ownPart returns the part of an apply's body that is Terraform's to send. The provider adds to the configured
+// value whatever it last read: defaults, injections and the labels of others. Of that, only what would be lost
+// without it stays, with its present value.
 //
-//	manifest {labels: {team: web}}
-//	body     {labels: {team: web, beat: one}}  with beat owned by a controller
-//	result   {labels: {team: web}}
-func (o owners) ownPart(body, manifest, visible any) any {
-	if manifest == nil && (visible == nil || !o.ours.Any() && !o.others.Whole() || o.others.Listed() && !o.ours.Any()) {
+//	configured   {labels: {team: web}}
+//	body         {labels: {team: web, beat: one}}   with beat owned by a controller
+//	result       {labels: {team: web}}
+func ownPart(o ownership.Owners, body, configured, present any) any {
+	if configured == nil && (present == nil || !o.Ours.Any() && (o.Others.Listed() || !o.Others.Whole())) {
 		return nil
 	}
 	switch sent := body.(type) {
 	case map[string]any:
 		part := map[string]any{}
 		for name, child := range sent {
-			has := asObject(visible)[name]
-			if own := o.field(name, has).ownPart(child, asObject(manifest)[name], has); own != nil {
+			has := asObject(present)[name]
+			if own := ownPart(o.Field(name, has), child, asObject(configured)[name], has); own != nil {
 				part[name] = own
 			}
 		}
-		if len(part) == 0 && manifest == nil && !o.ours.Whole() {
+		if len(part) == 0 && configured == nil && !o.Ours.Whole() {
 			return nil
 		}
 		return part
 	case []any:
-		written, _ := manifest.([]any)
-		has, _ := visible.([]any)
-		inManifest, inVisible, owned := record.Align(written, sent), record.Align(has, sent), o.elements(has)
-		part, counterparts := []any{}, jsondiff.Counterparts(has, sent)
-		for i, element := range sent {
-			var configured, present any
-			var at owners
-			if len(written) == len(sent) && jsondiff.Covers(element, written[i]) {
-				configured = written[i]
-			} else if inManifest[i] != record.NoIndex {
-				configured = written[inManifest[i]]
-			}
-			if inVisible[i] != record.NoIndex {
-				present, at = has[inVisible[i]], owned[inVisible[i]]
-			}
-			// An element that is edited into another is a new one to the API server. Its plan shows it with the old one's defaults.
-			if counterparts[i] == i && (present == nil || hasAnotherPort(element, present)) {
-				configured = jsondiff.ScalarsBeside(configured, has[i])
-			}
-			if own := at.ownPart(element, configured, present); own != nil {
-				part = append(part, withKeyOf(element, own))
-			}
+		// The body departs from the configured list where computed_fields leaves that to the cluster.
+		if o.Schema.IsAtomic(sent) && (configured == nil || present != nil && !jsondiff.Covers(sent, configured)) {
+			return present
 		}
-		if len(part) == 0 && manifest == nil {
-			return nil
+		if part := ownElements(o, sent, configured, present); len(part) > 0 || configured != nil {
+			return part
 		}
-		return part
-	}
-	switch {
-	case manifest != nil && (visible == nil || jsondiff.Alike(body, manifest)):
-		return body
-	case manifest == nil && o.others.Listed():
 		return nil
 	}
-	return visible
+	switch {
+	case configured != nil && (present == nil || jsondiff.Covers(body, configured)):
+		return body
+	case configured == nil && o.Others.Listed():
+		return nil
+	}
+	return present
 }
 
-// hasAnotherPort reports whether two elements differ in their port numbers, by which the API server tells ports apart, whatever their names.
-func hasAnotherPort(a, b any) bool {
-	return slices.ContainsFunc([]string{"port", "containerPort"}, func(key string) bool { return !jsondiff.Alike(asObject(a)[key], asObject(b)[key]) })
-}
-
-// withKeyOf makes sure that what is left of an element still names it.
-func withKeyOf(element, part any) any {
-	fields := asObject(part)
-	step := record.Steps([]any{element})[0]
-	if key := asObject(element)[step.Key]; fields != nil && key != nil {
-		return jsondiff.With(fields, record.FieldPath(step.Key), key)
+func ownElements(o ownership.Owners, sent []any, configured, present any) []any {
+	written, _ := configured.([]any)
+	has, _ := present.([]any)
+	keys, isKeyed := o.Schema.Keys()
+	inWritten, inPresent := jsondiff.Counterparts(o.Schema, written, sent), jsondiff.Align(o.Schema, has, sent)
+	planned, owners := jsondiff.WithCarried(o.Schema, written, has), o.Elements(has)
+	part := []any{}
+	for i, element := range sent {
+		var own any
+		switch w, p := inWritten[i], inPresent[i]; {
+		case isKeyed && p != record.NoIndex && w != record.NoIndex:
+			own = ownPart(owners[p], element, written[w], has[p])
+		case isKeyed && p != record.NoIndex:
+			own = ownPart(owners[p], element, nil, has[p])
+		case w != record.NoIndex:
+			// The API server keeps nothing of such an element, so it is sent as its plan shows it.
+			own = ownPart(ownership.Owners{Schema: o.Schema.Element()}, element, planned[w], nil)
+		case !isKeyed:
+			own = element
+		}
+		if own != nil {
+			part = append(part, withKey(own, element, keys))
+		}
 	}
 	return part
 }
 
-// merged foresees what a server-side apply makes of the visible object, before
-// admission. It goes by ownership, since it has no schema.
-func (o owners) merged(visible, body any) any {
-	switch {
-	case body == nil && !o.ours.Any():
-		return visible
-	case body == nil:
-		return o.others.Extract(visible)
-	case o.ours.Whole() || o.others.Whole():
-		return body
+// withKey makes sure that what is left of an element still names it.
+func withKey(part, element any, keys []string) any {
+	fields := maps.Clone(asObject(part))
+	if fields == nil {
+		return part
 	}
-	switch sent := body.(type) {
-	case map[string]any:
-		has, result := asObject(visible), map[string]any{}
-		for _, fields := range []map[string]any{sent, has} {
-			for name := range fields {
-				if _, done := result[name]; !done {
-					result[name] = o.field(name, has[name]).merged(has[name], sent[name])
-				}
-			}
+	for _, name := range keys {
+		if value := asObject(element)[name]; value != nil {
+			fields[name] = value
 		}
-		return result
-	case []any:
-		has, _ := visible.([]any)
-		if o.nobody() {
-			return body
-		}
-		owned, origins := o.elements(has), record.Align(has, sent)
-		result := slices.Clone(sent)
-		for i, origin := range origins {
-			if origin != record.NoIndex {
-				result[i] = owned[origin].merged(has[origin], sent[i])
-			}
-		}
-		for _, i := range record.Unpaired(origins, len(has)) {
-			// An element goes with the last manager that has sent it, whoever has edited its fields.
-			if owned[i].ours.Any() && !owned[i].others.OwnsItself() {
-				continue
-			}
-			if left := owned[i].merged(has[i], nil); left != nil {
-				behind := slices.Index(origins, i-1) + 1
-				if i == 0 {
-					behind = 0
-				}
-				result, origins = slices.Insert(result, behind, withKeyOf(has[i], left)), slices.Insert(origins, behind, i)
-			}
-		}
-		return result
 	}
-	return body
+	return fields
 }
 
-// Merged returns what applying a body would make of the live object before admission.
-func (r Resource) Merged(live, body map[string]any) map[string]any {
-	return dryrun.InPlaceOf(live, asObject(r.ownersOf(live).merged(live, body)))
+// merged predicts what a server-side apply of a body makes of the present value, before admission.
+func merged(o ownership.Owners, present, body any) any {
+	if list, isList := body.([]any); isList && len(list) == 0 && !o.Schema.IsAtomic(list) {
+		body = nil // An empty list with keys is owned by nobody.
+	}
+	switch {
+	case body == nil && !o.Ours.Any():
+		return present
+	case body == nil:
+		return o.Others.Extract(present) // A container goes with its last owner, and takes what nobody owns with it.
+	case o.Schema.IsAtomic(body):
+		return body
+	}
+	if sent, isList := body.([]any); isList {
+		has, _ := present.([]any)
+		return mergedList(o, has, sent)
+	}
+	result := maps.Clone(asObject(body))
+	for name, has := range asObject(present) {
+		if result[name] = merged(o.Field(name, has), has, result[name]); result[name] == nil {
+			delete(result, name)
+		}
+	}
+	return result
+}
+
+// mergedList has the sent elements in their order. Each other element that stays follows the one that it followed before.
+func mergedList(o ownership.Owners, has, sent []any) []any {
+	owners, origins := o.Elements(has), jsondiff.Align(o.Schema, has, sent)
+	keys, _ := o.Schema.Keys()
+	behind, anchor := map[int][]any{}, record.NoIndex
+	unsent := jsondiff.Unpaired(origins, len(has))
+	for i, element := range has {
+		if _, isUnsent := slices.BinarySearch(unsent, i); !isUnsent {
+			anchor = i
+			continue
+		}
+		// An element goes with the last manager that has sent it, whoever has edited its fields.
+		if owners[i].Ours.Any() && !owners[i].Others.OwnsItself() {
+			continue
+		}
+		if left := merged(owners[i], element, nil); left != nil {
+			behind[anchor] = append(behind[anchor], withKey(left, element, keys))
+		}
+	}
+	result := append([]any{}, behind[record.NoIndex]...)
+	for i, origin := range origins {
+		if origin == record.NoIndex {
+			result = append(result, sent[i])
+		} else {
+			result = append(append(result, merged(owners[origin], has[origin], sent[i])), behind[origin]...)
+		}
+	}
+	return result
 }

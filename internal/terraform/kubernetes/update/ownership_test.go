@@ -2,8 +2,6 @@ package update_test
 
 import (
 	"testing"
-
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 )
 
 func TestAnElementThatSomebodyPutBackGoesWhenTheManifestDropsIt(t *testing.T) {
@@ -18,7 +16,7 @@ func TestAnElementThatSomebodyPutBackGoesWhenTheManifestDropsIt(t *testing.T) {
 		"nobody is overruled unasked":   {"kubectl-edit", false, false, "app:own1 job:hand proxy:v1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := bench{newTerraform(update.Manifest), t}
+			b := bench{newTerraform(manifest, deployment), t}
 			containers.put(b.config, "job", "own1")
 			b.start(once(func(object map[string]any) { containers.put(object, "job", "") }), always(containers.defaults("proxy", "v1")))
 			b.editAs("somebody", c.manager, containers.defaults("job", "hand"))
@@ -36,7 +34,7 @@ func TestAnElementThatSomebodyPutBackGoesWhenTheManifestDropsIt(t *testing.T) {
 }
 
 func TestAListThatSomebodyHasComeToOwnGoesWhenAForcedManifestDropsIt(t *testing.T) {
-	b := bench{newTerraform(update.Manifest), t}
+	b := bench{newTerraform(manifest, deployment), t}
 	args.put(b.config, "a", "1")
 	b.start(once(args.defaults("i", "1")))
 	b.editAs("somebody", "kubectl-edit", func(object map[string]any) { args.put(object, "i", "") })

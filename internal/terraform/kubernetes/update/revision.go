@@ -14,70 +14,70 @@ type Revision struct {
 	Op   record.Op
 }
 
-// revisions compares the prediction with an update that leaves every injection as it is.
-func (d *draft) revisions(x decision) []Revision {
-	unrevised := d.injected.Onto(d.bare, jsondiff.LayAll)
-	if d.keepsPodTemplate(unrevised) {
-		unrevised = d.withLivePodTemplate(unrevised)
-	}
-	changes := d.injectionsIn(d.live, dryrun.Between(unrevised, x.predicted))
-	var rewritten []*jsondiff.Change
-	// Admission's work on a value that the update itself brings is part of that change.
-	isOnNewValue := func(c *jsondiff.Change) bool {
-		if c.Op == record.Added {
-			return jsondiff.At(d.live, c.Path[:c.Shared]) == nil && slices.ContainsFunc(c.Path[:c.Shared], record.Step.IsElement)
+// revisions compares what the update will store with what its plan suggests: that every hidden injection stays as it is.
+func (d *draft) revisions(chosen choice) []Revision {
+	e := d.explanation
+	suggested := d.withControllers(e.ByAdmission.Edit(d.intent.Object, d.intent.Object, func(c *jsondiff.Change, at jsondiff.Site) any {
+		if c.IsAtomicList() && !c.Fits(at.Value) {
+			return withElementsOf(c, at.Value)
 		}
-		return c.Op != record.Reordered && !d.liveHas(c)
+		return c.Onto(at.Value)
+	}))
+	stored := chosen.target
+	if chosen.predicted != nil {
+		stored = dryrun.Content(chosen.predicted)
 	}
-	for _, c := range changes {
-		if c.Op == record.Removed && isOnNewValue(c) {
-			rewritten = append(rewritten, c)
-		}
+	isStamp := map[string]bool{}
+	for _, c := range chosen.stamps {
+		isStamp[c.Path.String()] = true
 	}
+	live := dryrun.Content(e.Live)
+	differences := jsondiff.Diff(e.Schema, suggested, stored)
+	inLive := differences.Sites(live)
 	var revisions []Revision
-	for _, c := range changes {
-		varies := slices.ContainsFunc(x.varying, func(in *injection) bool {
-			isNextVersion := c.Op == record.Added && isUnkeyed(in.Path.Last()) && jsondiff.IsVersionOf(in.After, c.After)
-			return isNextVersion || jsondiff.HasPrefix(c.Path, in.Path)
-		})
-		standsIn := c.Op == record.Added && slices.ContainsFunc(rewritten, func(old *jsondiff.Change) bool { return jsondiff.IsVersionOf(old.Before, c.After) })
-		stays := c.Op == record.Added && slices.ContainsFunc(d.obsolete, func(old *jsondiff.Change) bool {
-			return slices.Equal(old.Path, c.Path) && jsondiff.Alike(old.After, c.After)
-		})
-		if !varies && !standsIn && !stays && !isOnNewValue(c) {
+	for _, c := range differences.Changes {
+		// The live object has no place for a change within an element that the update itself brings.
+		at, hasPlace := inLive[c]
+		if !hasPlace || e.Resource.IsDefault(e.Live, c) || isWithin(c.Path, isStamp) {
+			continue
+		}
+		if c.IsAtomicList() {
+			revisions = append(revisions, revisionsOfList(c, at.Value)...)
+		} else if c.Op == record.Reordered || jsondiff.Equal(at.Value, c.Before) || c.Op != record.Added && jsondiff.Covers(at.Value, c.Before) {
+			// Otherwise admission acts on a value that the update itself brings, which is part of that change.
 			revisions = append(revisions, Revision{c.Path, c.Op})
 		}
 	}
 	return revisions
 }
 
-// liveHas reports whether the live object has the value that a change replaces.
-func (d *draft) liveHas(c *jsondiff.Change) bool {
-	if !c.Path.Last().IsElement() {
-		// An element without a key is named by its content, which the change alters.
-		return jsondiff.Alike(jsondiff.At(d.live, c.Path), c.Before) || slices.ContainsFunc(c.Path, isUnkeyed) && d.injects(c.Before)
+// revisionsOfList names the elements that a list without keys gains and loses against the live one.
+func revisionsOfList(c *jsondiff.Change, live any) []Revision {
+	has, _ := live.([]any)
+	isLive := map[string]bool{}
+	for _, id := range c.Schema.Identities(has) {
+		isLive[id] = true
 	}
-	list, _ := jsondiff.At(d.live, c.Path[:len(c.Path)-1]).([]any)
-	return d.injects(c.Before) || slices.ContainsFunc(list, func(element any) bool { return jsondiff.Covers(element, c.Before) })
-}
-
-// injects reports whether a value is one that was injected, or part of one.
-func (d *draft) injects(value any) bool {
-	return slices.ContainsFunc(d.open, func(in *injection) bool { return in.After != nil && has(in.After, value) })
-}
-
-func has(tree, value any) bool {
-	switch container := tree.(type) {
-	case map[string]any:
-		for _, child := range container {
-			if has(child, value) {
-				return true
-			}
+	isNew := func(element any) bool { return !isLive[c.Schema.Identities([]any{element})[0]] }
+	elements := c.Elements()
+	rewritesNew := slices.ContainsFunc(elements, func(element *jsondiff.Change) bool { return element.Op == record.Removed && isNew(element.Before) })
+	var revisions []Revision
+	for _, element := range elements {
+		switch {
+		case element.Op == record.Removed && isNew(element.Before), element.Op == record.Added && rewritesNew:
+		case element.Op == record.Reordered && !c.Fits(live) && !jsondiff.Equal(jsondiff.WithDefaults(c.Schema, c.Before, live), live):
+		default:
+			revisions = append(revisions, Revision{element.Path, element.Op})
 		}
-	case []any:
-		if slices.ContainsFunc(container, func(child any) bool { return has(child, value) }) {
+	}
+	return revisions
+}
+
+func isWithin(path record.Path, paths map[string]bool) bool {
+	for length := len(path); length > 0 && len(paths) > 0; length-- {
+		if paths[path[:length].String()] {
 			return true
 		}
 	}
-	return jsondiff.Alike(tree, value)
+	return false
 }

@@ -7,6 +7,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/hooktrail/hooktrail/internal/dryrun"
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 )
 
@@ -53,7 +55,7 @@ func TestAFaultOnADryRunStopsTheUpdate(t *testing.T) {
 				}
 				return nil
 			}
-			if err := b.apply(); !errors.Is(err, update.ErrNoAnswer) || b.writes > 0 || strings.Contains(err.Error(), "hunter2") {
+			if err := b.apply(); !errors.Is(err, dryrun.ErrNoAnswer) || b.writes > 0 || strings.Contains(err.Error(), "hunter2") {
 				b.t.Errorf("a fault on dry run %d gives %v after %d writes", failing, err, b.writes)
 			}
 		}
@@ -61,11 +63,11 @@ func TestAFaultOnADryRunStopsTheUpdate(t *testing.T) {
 }
 
 func TestAPanicAfterTheWriteIsReported(t *testing.T) {
-	r := update.Resource{Computed: func([]string) bool { panic("hunter2") }}
+	r := injection.Resource{Cluster: lookups{}, Computed: func([]string) bool { panic("hunter2") }}
 	sent := map[string]any{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": map[string]any{"name": "app"}}
 	result := clone(sent)
 	result["spec"] = "injected"
-	if _, err := r.Remember(sent, result); !errors.Is(err, update.ErrForgotten) || strings.Contains(err.Error(), "hunter2") {
+	if _, err := update.Remember(r, sent, result, nil); !errors.Is(err, update.ErrForgotten) || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("got %v", err)
 	}
 }

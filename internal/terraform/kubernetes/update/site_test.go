@@ -1,6 +1,7 @@
 package update_test
 
 import (
+	"encoding/base64"
 	"maps"
 	"slices"
 	"strings"
@@ -61,13 +62,14 @@ type site struct {
 	// element and split make and read a list's element. They are nil for a map.
 	element func(key, value string) any
 	split   func(element any) (key, value string)
-	// byContent is true if the same key with another value is another element.
-	byContent bool
+	// isAtomic is true for a list without keys. In it, flag stands before each element, unless that is empty.
+	isAtomic bool
+	flag     string
 }
 
-func keyed(path, keyField, valueField string, byContent bool) site {
+func keyed(path, keyField, valueField string, isAtomic bool) site {
 	return site{
-		path: path, byContent: byContent,
+		path: path, isAtomic: isAtomic,
 		element: func(key, value string) any { return map[string]any{keyField: key, valueField: value} },
 		split: func(element any) (key, value string) {
 			fields, _ := element.(map[string]any)
@@ -80,12 +82,13 @@ func keyed(path, keyField, valueField string, byContent bool) site {
 
 var (
 	labels       = site{path: "metadata.labels"}
+	data         = site{path: "data"}
 	nodeSelector = site{path: podSpec + "nodeSelector"}
 	containers   = keyed(podSpec+"containers", "name", "image", false)
 	env          = keyed(app+"env", "name", "value", false)
 	tolerations  = keyed(podSpec+"tolerations", "key", "value", true)
 	args         = site{
-		path: app + "args", byContent: true,
+		path: app + "args", isAtomic: true,
 		element: func(key, value string) any { return "--" + key + "=" + value },
 		split: func(element any) (key, value string) {
 			text, _ := element.(string)
@@ -93,10 +96,14 @@ var (
 			return key, value
 		},
 	}
-	// hostAliases have no key, and their values stand in a nested list. Each host name ends in
-	// the address, since two elements that differ in one field would count as versions of each other.
+	// flags repeats one flag, each time with a separate value.
+	flags = site{
+		path: app + "command", isAtomic: true, flag: "-e",
+		element: func(key, value string) any { return key + "=" + value }, split: args.split,
+	}
+	// hostAliases are keyed by the address, and their values stand in a nested list.
 	hostAliases = site{
-		path: podSpec + "hostAliases", byContent: true,
+		path: podSpec + "hostAliases",
 		element: func(key, value string) any {
 			return map[string]any{"ip": key, "hostnames": []any{value + "." + key}}
 		},
@@ -106,9 +113,8 @@ var (
 			return key, strings.TrimSuffix(strings.Trim(text(fields["hostnames"]), `[]"`), "."+key)
 		},
 	}
-	sites = []site{labels, nodeSelector, containers, env, tolerations, args, hostAliases}
 	// lists holds one site for each kind of list.
-	lists = map[string]site{"env": env, "args": args, "tolerations": tolerations, "hostAliases": hostAliases}
+	lists = map[string]site{"env": env, "args": args, "flags": flags, "tolerations": tolerations, "hostAliases": hostAliases}
 )
 
 // items returns the values by key. Those of a repeated key are joined.
@@ -116,11 +122,15 @@ func (s site) items(object map[string]any) map[string]string {
 	items := map[string]string{}
 	fields, _ := valueAt(object, s.path).(map[string]any)
 	for key, value := range fields {
-		items[key], _ = value.(string)
+		if items[key], _ = value.(string); s.path == data.path {
+			plain, _ := base64.StdEncoding.DecodeString(items[key])
+			items[key] = string(plain)
+		}
 	}
 	for _, element := range listAt(object, s.path) {
-		key, value := s.split(element)
-		items[key] = strings.TrimPrefix(items[key]+","+value, ",")
+		if key, value := s.split(element); value != "" {
+			items[key] = strings.TrimPrefix(items[key]+","+value, ",")
+		}
 	}
 	return items
 }
@@ -134,6 +144,8 @@ func (s site) put(object map[string]any, key, value string) {
 		maps.Copy(fields, had)
 		if fields[key] = value; value == "" {
 			delete(fields, key)
+		} else if s.path == data.path {
+			fields[key] = base64.StdEncoding.EncodeToString([]byte(value))
 		}
 		if len(fields) > 0 {
 			result = fields
@@ -144,10 +156,13 @@ func (s site) put(object map[string]any, key, value string) {
 	list := listAt(object, s.path)
 	switch i := slices.IndexFunc(list, func(element any) bool { found, _ := s.split(element); return found == key }); {
 	case value == "" && i >= 0:
-		list = slices.Delete(list, i, i+1)
+		if list = slices.Delete(list, i, i+1); i > 0 && list[i-1] == s.flag {
+			list = slices.Delete(list, i-1, i)
+		}
 	case value == "":
 	case i < 0:
-		list = append(list, s.element(key, value))
+		s.appends(key, value)(object)
+		return
 	default:
 		fields, isObject := list[i].(map[string]any)
 		if changed, _ := s.element(key, value).(map[string]any); isObject {
@@ -179,3 +194,27 @@ func (s site) rewrites(key string) func(map[string]any) {
 		}
 	}
 }
+
+// appends returns an edit that adds an element without looking.
+func (s site) appends(key, value string) func(map[string]any) {
+	return func(object map[string]any) {
+		list := listAt(object, s.path)
+		if s.flag != "" {
+			list = append(list, s.flag)
+		}
+		setAt(object, s.path, append(list, s.element(key, value)))
+	}
+}
+
+// reverse turns a list around. A flag stays before its value.
+func (s site) reverse(object map[string]any) {
+	list := listAt(object, s.path)
+	slices.Reverse(list)
+	for i := 1; i < len(list); i++ {
+		if list[i] == s.flag {
+			list[i-1], list[i] = list[i], list[i-1]
+		}
+	}
+}
+
+func (s site) text(object map[string]any) string { return text(shown(valueAt(object, s.path))) }

@@ -5,143 +5,171 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/record"
-	"github.com/hooktrail/hooktrail/record/overlay"
+)
+
+// family is a family of resource types.
+type family string
+
+const (
+	typed    family = "typed"
+	manifest family = "manifest"
+	partial  family = "partial"
 )
 
 // terraform drives the core as the adapters do, for one resource.
 type terraform struct {
 	*cluster
-	style         update.Style
+	family        family
 	config, state map[string]any
-	// applied is the configuration of the last apply that succeeded.
-	applied map[string]any
-	memory  update.Memory
+	// applied is the configuration of the last apply that succeeded, and result what that stored.
+	applied, result map[string]any
+	memory          injection.Memory
 	// explained is what the last plan's dry runs found.
-	explained    []record.Entry
-	hiddenInPlan []record.Entry
+	explained    injection.Pair
+	hiddenInPlan []injection.Place
 
 	noDryRuns, readmit, force bool
 }
 
-func newTerraform(style update.Style) *terraform {
-	tf := &terraform{style: style, cluster: &cluster{manager: ownership.ApplyManager, isRecorded: true}}
-	if style == update.Typed {
+func newTerraform(f family, k kind) *terraform {
+	tf := &terraform{family: f, cluster: &cluster{kind: k, manager: ownership.ApplyManager, mark: record.MarkRelay, isRecorded: true}}
+	tf.config = tf.wrap(nil).Object
+	tf.config["metadata"] = map[string]any{"name": "app", "namespace": "shop"}
+	switch {
+	case f == partial:
+		tf.mark, tf.stored = "", clone(tf.config)
+		tf.editAs("owner", "owner", containers.defaults("app", "own1"))
+	case k.Kind != "Secret":
+		containers.put(tf.config, "app", "own1")
+	}
+	if f == typed {
 		tf.manager = ownership.TypedManager
 	}
-	tf.config = map[string]any{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": map[string]any{"name": "app", "namespace": "shop"}}
-	containers.put(tf.config, "app", "own1")
 	return tf
 }
 
 // unseen are the fields that the typed view has no attribute for, or that no plan minds.
 var unseen = []string{"hostUsers", "imagePullPolicy", "annotations", "managedFields", "resourceVersion", "uid"}
 
-func sees(fieldNames []string) bool {
-	return !slices.ContainsFunc(fieldNames, func(name string) bool { return slices.Contains(unseen, name) })
-}
-
-// shown returns a tree as state would hold it. A typed resource cannot tell false from nothing.
-func (tf *terraform) shown(value any) any {
+// shown returns a tree as state would hold it.
+func shown(value any) any {
 	switch v := value.(type) {
 	case map[string]any:
 		object := map[string]any{}
 		for name, child := range v {
-			isBlank := tf.style == update.Typed && child == false
-			if child = tf.shown(child); !isBlank && child != nil && sees([]string{name}) {
+			if child = shown(child); child != nil && text(child) != "{}" && !slices.Contains(unseen, name) {
 				object[name] = child
 			}
-		}
-		if len(object) == 0 {
-			return nil
 		}
 		return object
 	case []any:
 		list := make([]any, len(v))
 		for i, element := range v {
-			list[i] = tf.shown(element)
+			list[i] = shown(element)
 		}
 		return list
 	}
 	return value
 }
 
-func (tf *terraform) view(object map[string]any) map[string]any {
-	shown, _ := tf.shown(object).(map[string]any)
-	return shown
+func view(object map[string]any) map[string]any {
+	result, _ := shown(object).(map[string]any)
+	return result
 }
 
-func (tf *terraform) resource() update.Resource {
-	return update.Resource{Style: tf.style, Manager: tf.manager, Memory: tf.memory, Configured: tf.config}
+// read is the provider's reading of the object. A partial resource reads only its own keys.
+func (tf *terraform) read() map[string]any {
+	if tf.family != partial {
+		return view(tf.stored)
+	}
+	object := view(tf.applied)
+	for key := range labels.items(object) {
+		labels.put(object, key, labels.items(tf.stored)[key])
+	}
+	return object
 }
 
-func (tf *terraform) hide(entries []record.Entry, shown, intent map[string]any) map[string]any {
-	return update.Hide(entries, shown, overlay.Options{View: sees, Intent: intent, References: []map[string]any{intent}}).Visible
+// resource has a memory that has been through state.
+func (tf *terraform) resource() injection.Resource {
+	r := injection.Resource{
+		Manager: tf.manager, Memory: decoded[injection.Memory](text(tf.memory)), Explained: tf.explained,
+		Applied: apitypes.AsStored(tf.applied), Configured: tf.config, Cluster: lookups{}, IsPartial: tf.family == partial,
+	}
+	if tf.family == typed {
+		r.Applied, r.MayBeUnapplied = tf.state, tf.memory.Written == ""
+	}
+	return r
 }
 
 // compared is the state that a plan compares. A manifest's plan ignores what it leaves unset. That is
 // modelled only without dry runs, when nothing can explain an injection that no recorder saw.
 func (tf *terraform) compared() map[string]any {
-	if tf.style != update.Manifest || !tf.noDryRuns {
+	if tf.family != manifest || !tf.noDryRuns {
 		return tf.state
 	}
 	state := clone(tf.state)
-	for _, s := range sites {
+	for _, s := range tf.sites {
 		if valueAt(tf.config, s.path) == nil && valueAt(state, s.path) != nil {
 			setAt(state, s.path, nil)
 		}
 	}
-	return tf.view(state)
+	return view(state)
 }
 
 // plan refreshes, and reports whether there is a change.
 func (tf *terraform) plan() bool {
-	entries, wanted := tf.resource().Evidence(tf.stored).Entries, tf.view(tf.config)
-	intent, asked := tf.state, tf.config
-	if tf.style == update.Manifest {
-		intent, asked = tf.view(tf.applied), tf.applied
+	tf.explained = injection.Pair{}
+	e, wanted, asked := tf.resource().Explain(tf.stored), view(tf.config), tf.applied
+	visible, hidden := injection.Hide(e.All, tf.read(), e.Resource.Applied, tf.state)
+	tf.memory, tf.hiddenInPlan = e.Memory, e.PlacesOf(hidden)
+	if tf.family == typed {
+		var leftovers []injection.Place
+		visible, leftovers = e.LeftoversIn(visible).Hide(e.Schema, visible, wanted, wanted)
+		asked, tf.hiddenInPlan = tf.config, append(tf.hiddenInPlan, leftovers...)
 	}
-	tf.state, tf.explained, tf.hiddenInPlan = tf.hide(entries, tf.view(tf.stored), intent), nil, entries
-	if tf.style == update.Typed {
-		tf.state = tf.hide(update.ForPlan(entries, tf.memory), tf.state, wanted)
-	}
+	tf.state = view(visible)
 	isChanged := func() bool {
-		return !jsondiff.Equal(tf.compared(), wanted) || tf.style == update.Manifest && !jsondiff.Equal(tf.applied, tf.config)
+		return !jsondiff.Equal(tf.compared(), wanted) || tf.family == manifest && !jsondiff.Equal(tf.applied, tf.config)
 	}
-	if isChanged() && !tf.noDryRuns && tf.resource().MayHaveUnexplained(tf.stored) {
-		tf.explained = tf.resource().AskAdmission(context.Background(), tf.cluster, tf.stored, asked).Entries
-		tf.state = tf.hide(tf.explained, tf.state, tf.view(asked))
+	if e = tf.resource().Explain(tf.stored); isChanged() && tf.family != partial && !tf.noDryRuns && e.MayHaveUnexplained() {
+		tf.explained, _ = e.AskAdmission(context.Background(), tf.cluster, asked)
+		e = tf.resource().Explain(tf.stored)
+		visible, hidden = injection.Hide(e.Asked, tf.state, view(asked), view(asked))
+		tf.state, tf.hiddenInPlan = view(visible), append(tf.hiddenInPlan, e.PlacesOf(hidden)...)
 	}
 	return isChanged()
 }
 
-func (tf *terraform) update() update.Update {
-	u := update.Update{Resource: tf.resource(), NoDryRuns: tf.noDryRuns, Readmit: tf.readmit, Body: tf.config, Force: tf.force}
-	u.Memory = u.Memory.With(tf.explained)
-	before := tf.state
-	if tf.style == update.Manifest {
-		before, u.Applied = tf.applied, tf.applied
+func (tf *terraform) update(patch func(map[string]any) (map[string]any, error)) update.Update {
+	u := update.Update{Resource: tf.resource(), NoDryRuns: tf.noDryRuns, Readmit: tf.readmit}
+	u.Writer = update.ApplyWriter{Body: tf.config, Force: tf.force, Compares: func(record.Path) bool { return tf.family == manifest && !tf.noDryRuns }}
+	if tf.family == typed {
+		u.Writer = update.PatchWriter{Planned: func() (map[string]any, error) { return tf.config, nil }, Patch: patch}
 	}
-	u.Render = func() (_, _ map[string]any, _ error) { return before, tf.config, nil }
 	return u
 }
 
-// patch is the provider's: it replaces a spec that has changed, and edits labels one by one.
+// patch is the provider's: it replaces a spec that has changed, and edits labels and data one by one.
 func (tf *terraform) patch(object map[string]any) (map[string]any, error) {
 	object = clone(object)
-	if !jsondiff.Equal(tf.state["spec"], tf.view(tf.config)["spec"]) {
+	if !jsondiff.Equal(tf.state["spec"], view(tf.config)["spec"]) {
 		object["spec"] = clone(tf.config)["spec"]
 	}
-	had, wanted := labels.items(tf.state), labels.items(tf.config)
-	if len(had) == 0 && len(wanted) > 0 {
-		setAt(object, labels.path, nil)
-	}
-	for _, key := range slices.Concat(slices.Collect(maps.Keys(had)), slices.Collect(maps.Keys(wanted))) {
-		if had[key] != wanted[key] {
-			labels.put(object, key, wanted[key])
+	for _, s := range []site{labels, data} {
+		had, wanted := s.items(tf.state), s.items(tf.config)
+		if len(had) == 0 && len(wanted) > 0 {
+			setAt(object, s.path, nil)
+		}
+		for _, key := range slices.Concat(slices.Collect(maps.Keys(had)), slices.Collect(maps.Keys(wanted))) {
+			if had[key] != wanted[key] {
+				s.put(object, key, wanted[key])
+			}
 		}
 	}
 	return object, nil
@@ -149,29 +177,36 @@ func (tf *terraform) patch(object map[string]any) (map[string]any, error) {
 
 func (tf *terraform) create() (err error) {
 	var result map[string]any
-	if tf.style == update.Typed {
+	switch tf.family {
+	case partial:
+		return tf.apply()
+	case typed:
 		result, err = tf.Update(context.Background(), nil, tf.config)
-	} else {
+	case manifest:
 		result, err = tf.Apply(context.Background(), tf.config, update.ApplyOptions{})
 	}
 	if err == nil {
-		tf.memory, err = tf.resource().Remember(tf.config, result)
-		tf.state, tf.applied = tf.view(tf.config), clone(tf.config)
+		tf.keep(result, tf.resource().Remember(tf.config, result, nil))
 	}
 	return err
 }
 
+func (tf *terraform) keep(result map[string]any, memory injection.Memory) {
+	tf.memory, tf.result, tf.state, tf.applied, tf.hiddenInPlan = memory, result, view(tf.config), clone(tf.config), nil
+}
+
 // apply makes the update that was planned.
 func (tf *terraform) apply() error {
-	u := tf.update()
-	u.Patch, u.HiddenInPlan = tf.patch, tf.hiddenInPlan
-	_, memory, err := u.Send(context.Background(), tf.cluster)
+	u := tf.update(tf.patch)
+	if tf.family != partial {
+		u.HiddenInPlan = tf.hiddenInPlan
+	}
+	result, memory, err := u.Send(context.Background(), tf.cluster)
 	if err == nil {
-		tf.memory, tf.state, tf.applied = memory, tf.view(tf.config), clone(tf.config)
-		tf.hiddenInPlan = nil
+		tf.keep(result, memory)
 	}
 	return err
 }
 
 // forgetAll leaves what plain Terraform would have.
-func (tf *terraform) forgetAll() { tf.memory, tf.state = update.Memory{}, tf.view(tf.stored) }
+func (tf *terraform) forgetAll() { tf.memory, tf.state = injection.Memory{}, tf.read() }

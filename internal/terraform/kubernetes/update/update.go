@@ -1,3 +1,14 @@
+// Package update decides what an update sends, and sends it. It takes the injections out of the live
+// object, makes Terraform's change to what is left, and puts back those that admission would not make again:
+//
+//	The configuration now sets that field.                  Its value is sent.
+//	Admission makes the injection on this update too.       It is left to admission.
+//	Admission would make it for the old configuration,
+//	and not for the new one.                                It goes.
+//	Anything else.                                          It is kept exactly.
+//
+// A list without keys is one value. If admission acts on it today, it becomes what a new object would get. If not,
+// it stays as admission stored it, unless the configuration has changed it. Then only the elements added at either end stay.
 package update
 
 import (
@@ -10,44 +21,70 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hooktrail/hooktrail/internal/dryrun"
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// Update is one change of a resource. What it does with an injection:
-//
-//	the configuration now sets that field               sends the configuration's value
-//	admission makes it on this update too               leaves it to admission
-//	admission would make it for the old configuration
-//	and not for the new one                             lets it go
-//	anything else                                       keeps it exactly
+// Update is one change of a resource.
 type Update struct {
-	Resource
-	// Render returns the provider's JSON for the prior and for the planned state.
-	// It is called only for an object that has injections, or had them in the plan.
-	Render func() (before, after map[string]any, err error)
-	// Patch makes a typed resource's change to an object. Without it, the change is the one between the renderings.
-	Patch func(object map[string]any) (map[string]any, error)
-	// Body is what a manifest or a part would apply, and Force whether it overrules other managers.
-	Body  map[string]any
-	Force bool
-	// Uncompared are a manifest's computed_fields, in which a plan shows no removal.
-	Uncompared []record.Path
-
-	// HiddenInPlan are the entries that explained the object when it was planned.
-	HiddenInPlan []record.Entry
-
-	// AsPlanned is for a plan that was made without hooktrail, and shows the removal of the injections in state.
-	AsPlanned bool
+	Resource injection.Resource
+	Writer   Writer
+	// Applied, if set, returns [injection.Resource.Applied]. It is called only for an object that may have injections.
+	Applied func() (map[string]any, error)
+	// HiddenInPlan are the injections that the plan did not show.
+	HiddenInPlan []injection.Place
 	// NoDryRuns keeps every injection, unasked.
 	NoDryRuns bool
 	// Readmit also renews or removes the injections that admission would not give a new object.
 	Readmit bool
 }
 
-// ErrUnreadable means that the object could not be read, so that nothing was sent.
-var ErrUnreadable = errors.New("the object could not be read, and was not updated")
+// Writer is the way in which a resource writes its object: [PatchWriter] or [ApplyWriter].
+type Writer interface {
+	// Intent returns what the resource's own write makes of the object without its injections.
+	Intent(e injection.Explanation) (Intent, error)
+	// Write makes the object what was decided, unless it has changed since it was read.
+	Write(ctx context.Context, cluster Cluster, d Decision) (map[string]any, error)
+}
+
+// Intent is what Terraform wants, before admission. Its objects have only their [dryrun.Content].
+type Intent struct {
+	// Object is the whole object, with what others own in it.
+	Object map[string]any
+	// Sent is what the resource itself sends, which the memory compares with the stored object.
+	Sent map[string]any
+}
+
+// Decision is what an update is to store.
+type Decision struct {
+	Explanation injection.Explanation
+	Intent      Intent
+	// Target is the content to send. Predicted is the object that a dry run made of it, or nil if none did.
+	Target, Predicted map[string]any
+	// IsCorrection is true if an earlier write has shown a webhook that appends without looking.
+	IsCorrection bool
+}
+
+// Cluster reads and writes one object. A write whose resourceVersion is not the stored one fails with a conflict.
+type Cluster interface {
+	dryrun.Admission
+	Get(ctx context.Context) (map[string]any, error)
+	// Update replaces the content of the live object, if that is still the stored version.
+	Update(ctx context.Context, live, object map[string]any) (map[string]any, error)
+	Apply(ctx context.Context, object map[string]any, options ApplyOptions) (map[string]any, error)
+}
+
+// ApplyOptions are those of a server-side apply.
+type ApplyOptions struct{ Force, DryRun bool }
+
+var (
+	// ErrUnreadable means that the object could not be read, so that nothing was sent.
+	ErrUnreadable = errors.New("the object could not be read, and was not updated")
+	// ErrForgotten means that a write is stored, but that there is no memory of what admission made of it. An empty memory hides nothing.
+	ErrForgotten = errors.New("hooktrail failed while it read the answer to the write")
+)
 
 // Prediction says what an update would do beyond Terraform's own change.
 type Prediction struct {
@@ -57,17 +94,29 @@ type Prediction struct {
 }
 
 // Predict writes nothing.
-func (u Update) Predict(ctx context.Context, admission Admission, live map[string]any) (Prediction, error) {
-	entries := u.Evidence(live).Entries
-	if len(entries) == 0 {
-		return Prediction{}, nil
+func (u Update) Predict(ctx context.Context, admission dryrun.Admission, live map[string]any) (Prediction, error) {
+	e, err := u.explain(live)
+	if err != nil || len(e.All.Changes)+len(e.Remembered.Changes) == 0 {
+		return Prediction{}, err
 	}
-	d, err := u.draft(u.withOwnersMended(live, entries), entries)
+	d, err := u.newDraft(e)
 	if err != nil {
 		return Prediction{}, err
 	}
-	decided := d.decide(ctx, admission)
-	return Prediction{d.revisions(decided), decided.unanswered}, nil
+	chosen := d.choose(ctx, admission)
+	return Prediction{d.revisions(chosen), chosen.unanswered}, nil
+}
+
+func (u Update) explain(live map[string]any) (injection.Explanation, error) {
+	r := u.Resource
+	if u.Applied != nil && (r.MayHaveInjections(live) || len(u.HiddenInPlan) > 0) {
+		applied, err := u.Applied()
+		if err != nil {
+			return injection.Explanation{}, err
+		}
+		r.Applied = apitypes.AsStored(applied)
+	}
+	return r.Explain(live), nil
 }
 
 // attempts bounds the writes that meet a newer version of the object.
@@ -75,96 +124,109 @@ const attempts = 20
 
 // Send makes the update. It returns the stored object and the resource's new
 // memory. After an error the old memory still holds, unless that error is [ErrForgotten].
-func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, Memory, error) {
-	var s sending
+func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, injection.Memory, error) {
+	var decision Decision
 	for attempt := 1; ; attempt++ {
-		result, err := s.try(ctx, u, cluster)
+		live, err := cluster.Get(ctx)
+		if err != nil {
+			return nil, injection.Memory{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
+		}
+		// A controller that keeps writing the status must not make us ask admission again and again.
+		if earlier := decision.Explanation.Live; earlier != nil && hasSameContent(live, earlier) {
+			decision.Explanation.Live = live
+		} else if decision, err = u.decide(ctx, cluster, live); err != nil {
+			return nil, injection.Memory{}, err
+		}
+		result, err := u.write(ctx, cluster, decision)
 		if err == nil {
-			memory, err := s.memoryAfter(ctx, cluster, result)
+			memory, err := Remember(decision.Explanation.Resource, decision.Intent.Sent, result, decision.Explanation.All.Changes)
 			return result, memory, err
 		}
-		if !isStale(err) || attempt == attempts {
-			return nil, Memory{}, err
+		if !isOutdated(err) || attempt == attempts {
+			return nil, injection.Memory{}, err
 		}
 		select {
 		case <-ctx.Done():
-			return nil, Memory{}, ctx.Err()
+			return nil, injection.Memory{}, ctx.Err()
 		case <-time.After(time.Duration(attempt-1) * 10 * time.Millisecond):
 		}
 	}
 }
 
-// sending is what an attempt leaves for the next.
-type sending struct {
-	*draft
-	decided decision
+func hasSameContent(a, b map[string]any) bool {
+	return jsondiff.Equal(dryrun.Content(a), dryrun.Content(b)) && record.Text(a) == record.Text(b)
 }
 
-func (s *sending) try(ctx context.Context, u Update, cluster Cluster) (map[string]any, error) {
-	stored, err := cluster.Get(ctx)
+func (u Update) decide(ctx context.Context, admission dryrun.Admission, live map[string]any) (Decision, error) {
+	e, err := u.explain(live)
+	if err == nil {
+		err = u.checkSincePlan(e)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
+		return Decision{}, err
 	}
-	entries := u.Evidence(stored).Entries
-	live := u.withOwnersMended(stored, entries)
-	// A controller that keeps writing the status must not make us ask admission again and again.
-	if s.draft != nil && jsondiff.Equal(dryrun.Content(live), dryrun.Content(s.live)) && record.Text(live) == record.Text(s.live) {
-		s.live = live
-	} else if s.draft, err = u.draft(live, entries); err == nil {
-		s.decided = s.decide(ctx, cluster)
-	} else {
-		return nil, err
+	d, err := u.newDraft(e)
+	if err != nil {
+		return Decision{}, err
 	}
-	if errors.Is(s.decided.unanswered, ErrNoAnswer) {
-		return nil, fmt.Errorf("nothing was written, because %w. Apply again, or keep every injection with --no-dry-runs", s.decided.unanswered)
+	chosen := d.choose(ctx, admission)
+	if errors.Is(chosen.unanswered, dryrun.ErrNoAnswer) {
+		return Decision{}, fmt.Errorf("nothing was written, because %w. Apply again, or keep every injection with --no-dry-runs", chosen.unanswered)
 	}
-	if u.Style == Typed {
-		return cluster.Update(ctx, live, s.withTakeovers(dryrun.InPlaceOf(live, s.decided.target)))
-	}
-	if stored, err = s.mendOwners(ctx, cluster, stored, s.decided); err != nil {
-		return nil, err
-	}
-	return s.apply(ctx, cluster, stored, s.decided)
+	return Decision{Explanation: e, Intent: d.intent, Target: chosen.target, Predicted: chosen.predicted}, nil
 }
 
-// memoryAfter returns the resource's memory once the update is stored.
-func (d *draft) memoryAfter(ctx context.Context, admission Admission, result map[string]any) (_ Memory, err error) {
-	defer forgetOnPanic(&err)
-	return d.withCoOwned(ctx, admission, result, d.remember(d.intent, result, d.entries)), nil
+// write carries out a decision. If no dry run has tried that, the write itself may show that a webhook appends
+// without looking. A second write then leaves out what the webhook has repeated.
+func (u Update) write(ctx context.Context, cluster Cluster, d Decision) (map[string]any, error) {
+	result, err := u.Writer.Write(ctx, cluster, d)
+	if d.Predicted != nil {
+		return result, err
+	}
+	if d.Target = withoutRepeated(d.Explanation.Schema, d.Intent.Object, d.Target, result, err); d.Target == nil {
+		return result, err
+	}
+	if d.IsCorrection = true; err != nil {
+		return u.Writer.Write(ctx, cluster, d)
+	}
+	return amended(ctx, cluster, result, func(live map[string]any) (map[string]any, error) {
+		d.Explanation.Live = live
+		return u.Writer.Write(ctx, cluster, d)
+	}), nil
 }
 
-// isStale reports whether a write failed because the object has changed since it was read.
-func isStale(err error) bool { return apierrors.IsConflict(err) && !isFieldConflict(err) }
+// amended follows a stored write with another, and returns the later result that there is. Terraform's change must be
+// reported as stored, even if this fails. A controller often writes the status in between, which is no reason to give up.
+func amended(ctx context.Context, cluster Cluster, stored map[string]any, write func(live map[string]any) (map[string]any, error)) map[string]any {
+	live := stored
+	for range attempts {
+		result, err := write(live)
+		if err == nil {
+			return result
+		}
+		if !isOutdated(err) {
+			break
+		}
+		if live, err = cluster.Get(ctx); err != nil || !hasSameContent(live, stored) {
+			break
+		}
+	}
+	return stored
+}
+
+// Remember is [injection.Resource.Remember] for a write that is stored. Terraform must hear of that write, whatever goes wrong here.
+func Remember(r injection.Resource, sent, result map[string]any, kept []*jsondiff.Change) (_ injection.Memory, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w (%T)", ErrForgotten, cause) // The panic's value could hold a secret.
+		}
+	}()
+	return r.Remember(sent, result, kept), nil
+}
+
+// isOutdated reports whether a write failed because the object has changed since it was read.
+func isOutdated(err error) bool { return apierrors.IsConflict(err) && !isFieldConflict(err) }
 
 func isFieldConflict(err error) bool {
 	return apierrors.HasStatusCause(err, metav1.CauseTypeFieldManagerConflict)
-}
-
-// patched returns the object without its injections after a typed resource's change.
-func (u Update) patched(visible, asInState, before, after map[string]any) (map[string]any, error) {
-	var intent map[string]any
-	if u.Patch == nil {
-		intent = jsondiff.Between(dryrun.Content(before), dryrun.Content(visible)).Onto(after, jsondiff.LayAll)
-	} else {
-		var err error
-		if intent, err = u.Patch(asInState); err != nil {
-			return nil, err
-		}
-	}
-	intent = dryrun.InPlaceOf(visible, apitypes.Canonical(intent))
-	// The provider sends a pod template again with any change to the spec, and would lose what it has no attribute for.
-	if path := podTemplatePath(visible); path != nil && before != nil && jsondiff.Equal(jsondiff.At(before, path), jsondiff.At(after, path)) {
-		intent = jsondiff.With(intent, path, jsondiff.At(visible, path))
-	}
-	return intent, nil
-}
-
-// podTemplatePath returns where an object has the template whose change replaces its pods, or nil.
-func podTemplatePath(object map[string]any) record.Path {
-	for _, path := range []record.Path{record.FieldPath("spec", "template"), record.FieldPath("spec", "jobTemplate", "spec", "template")} {
-		if apitypes.RootOf(object).At(path).Struct() == "PodTemplateSpec" && jsondiff.At(object, path) != nil {
-			return path
-		}
-	}
-	return nil
 }

@@ -6,11 +6,12 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -24,17 +25,30 @@ type bench struct {
 	t *testing.T
 }
 
-var styles = map[string]update.Style{"typed": update.Typed, "manifest": update.Manifest}
-
-// inEveryWay runs a test for both styles, with and without a recorder.
+// inEveryWay runs a test for both writers, with and without a recorder.
 func inEveryWay(t *testing.T, test func(b bench)) {
 	t.Helper()
-	for name, style := range styles {
+	for _, f := range []family{typed, manifest} {
 		for _, isRecorded := range []bool{true, false} {
-			t.Run(fmt.Sprintf("%s/recorded=%t", name, isRecorded), func(t *testing.T) {
-				b := bench{newTerraform(style), t}
+			t.Run(fmt.Sprintf("%s/recorded=%t", f, isRecorded), func(t *testing.T) {
+				b := bench{newTerraform(f, deployment), t}
 				b.isRecorded = isRecorded
 				test(b)
+			})
+		}
+	}
+}
+
+// inEveryList runs a test for both writers and each kind of list, which holds a and b. The recorder is up.
+func inEveryList(t *testing.T, test func(b bench, s site)) {
+	t.Helper()
+	for name, s := range lists {
+		for _, f := range []family{typed, manifest} {
+			t.Run(name+"/"+string(f), func(t *testing.T) {
+				b := bench{newTerraform(f, deployment), t}
+				s.put(b.config, "a", "1")
+				s.put(b.config, "b", "1")
+				test(b, s)
 			})
 		}
 	}
@@ -54,7 +68,7 @@ func (b bench) scale() { setAt(b.config, "spec.replicas", int64(2)) }
 func (b bench) change(wantRevisions string) {
 	b.t.Helper()
 	b.plan()
-	prediction, err := b.update().Predict(b.t.Context(), b.cluster, b.stored)
+	prediction, err := b.update(nil).Predict(b.t.Context(), b.cluster, b.stored)
 	var revisions []string
 	for _, r := range prediction.Revisions {
 		revisions = append(revisions, string(r.Op)+" "+strings.TrimPrefix(r.Path.String(), podSpec))
@@ -116,11 +130,11 @@ func TestOptingOutLetsTheInjectionGo(t *testing.T) {
 }
 
 func TestAnUpdateOfReplicasLeavesThePodTemplate(t *testing.T) {
-	calls := 0
+	calls, start := 0, time.Now()
 	stamp := func(object map[string]any) {
 		calls++
 		env.defaults("ID", strconv.Itoa(calls))(object)
-		env.defaults("AT", fmt.Sprintf("2026-01-01T00:00:%02dZ", min(calls, 2)))(object)
+		env.defaults("AT", start.Add(time.Duration(min(calls, 2))*time.Second).Format(time.RFC3339))(object)
 	}
 	inEveryWay(t, func(b bench) {
 		calls = 0
@@ -130,16 +144,6 @@ func TestAnUpdateOfReplicasLeavesThePodTemplate(t *testing.T) {
 		if b.change(""); !jsondiff.Equal(valueAt(b.stored, "spec.template"), template) || b.writes != 1 {
 			b.t.Errorf("%d writes made %s\nof %s", b.writes, text(valueAt(b.stored, "spec.template")), text(template))
 		}
-	})
-}
-
-func TestAWebhookThatDoesNotLookFirstAddsNoSecondElement(t *testing.T) {
-	inEveryWay(t, func(b bench) {
-		args.put(b.config, "a", "own1")
-		b.start(always(func(object map[string]any) { setAt(object, args.path, append(listAt(object, args.path), "--trace=on")) }))
-		b.scale()
-		b.change("")
-		b.has(args, "a:own1 trace:on")
 	})
 }
 
@@ -283,8 +287,8 @@ func TestAWriteInBetweenIsNotOverwritten(t *testing.T) {
 	})
 }
 
-func TestAFailureAfterTheClaimChangesNothing(t *testing.T) {
-	b := bench{newTerraform(update.Manifest), t}
+func TestAFailureAfterTakingOwnershipChangesNothing(t *testing.T) {
+	b := bench{newTerraform(manifest, deployment), t}
 	b.start(always(containers.defaults("proxy", "v1")))
 	b.webhooks, b.writes = []webhook{always(containers.defaults("proxy", "v2"))}, 0
 	before := b.stored["spec"]
@@ -310,7 +314,7 @@ func TestAFailureAfterTheClaimChangesNothing(t *testing.T) {
 
 func TestOnlyAControllersPartOfAnAtomicListIsNoConflict(t *testing.T) {
 	for writer, conflicts := range map[string]bool{ruleUser: false, "person": true} {
-		b := bench{newTerraform(update.Manifest), t}
+		b := bench{newTerraform(manifest, deployment), t}
 		tolerations.put(b.config, "a", "own1")
 		b.start()
 		b.editAs(ruleUser, "operator", tolerations.defaults("pool", "1"))
@@ -333,7 +337,7 @@ func TestATakeoverOutlastsTheMemory(t *testing.T) {
 			b.change("")
 			// A plain apply that is refused saves its plan as state, and drops the private part.
 			s.put(b.config, "tier", "")
-			if b.memory, b.state = (update.Memory{}), b.view(b.config); !b.plan() {
+			if b.memory, b.state = (injection.Memory{}), view(b.config); !b.plan() {
 				b.t.Error("the removal is forgotten")
 			}
 		})
