@@ -21,7 +21,7 @@ type exitStatus int //nolint:errname // It carries a status, which need not be a
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
-	if install.IsProgramName(filepath.Base(os.Args[0])) {
+	if install.TypeOfProgram(filepath.Base(os.Args[0])) != "" {
 		tuneCollectorForRelay()
 		run.Serve(os.Args[0])
 		return

@@ -14,7 +14,7 @@ import (
 func newProviderCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "provider",
-		Short: "Package hooktrail as the Kubernetes provider, so that plain Terraform is filtered",
+		Short: "Package hooktrail as the Kubernetes and Helm providers, so that plain Terraform is filtered",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -81,7 +81,7 @@ func newUninstallCommand() *cobra.Command {
 func newMirrorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "mirror --from DIR OUT",
-		Short:   "Copy a provider mirror, with hashicorp/kubernetes wrapped",
+		Short:   "Copy a provider mirror, with hashicorp/kubernetes and hashicorp/helm wrapped",
 		Example: "  hooktrail provider mirror --from .terraform/providers /opt/terraform/mirror",
 		Args:    cobra.ExactArgs(1),
 	}

@@ -38,6 +38,7 @@ func newRunCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Explain, "explain", options.Explain, "list each hidden field ($HOOKTRAIL_EXPLAIN)")
+	flags.BoolVar(&options.Heal, "heal", options.Heal, "plan an update of each Helm release that has drifted, which restores it ($HOOKTRAIL_HEAL)")
 	flags.BoolVar(&options.Readmit, "readmit", options.Readmit,
 		"update each resource whose injections admission would now make differently, or not at all ($HOOKTRAIL_READMIT)")
 	flags.BoolVar(&options.Remember, "remember", options.Remember,

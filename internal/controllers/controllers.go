@@ -39,14 +39,30 @@ func Published(annotation string) []Rule {
 	return policy.Controllers
 }
 
-// BuiltIn returns the rules for webhook configurations that need no recorder. It leaves out
-// injectors that write as "manager", "webhook" or "controller", as a great many programs do.
+// caInjectors leaves out those that write as "manager", "webhook" or "controller", as a great many programs do.
+var caInjectors = []string{
+	"cainjector", "cert-manager-cainjector", "elastic-operator", "external-secrets", "gatekeeper", "keda",
+	"kube-webhook-certgen", "kyverno", "MetalLB", "pilot-discovery", "service-ca-operator", "vault-k8s",
+}
+
+// ForReleases returns the rules for the objects of Helm releases that need no recorder. A chart often declares a
+// placeholder for a controller to replace.
+func ForReleases() []Rule {
+	return []Rule{
+		{Name: "kubernetes", Paths: []string{"**"}, FieldManagers: []string{
+			"cloud-controller-manager", "clusterrole-aggregation-controller", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet",
+		}},
+		{Name: "autoscalers", Paths: []string{"spec.replicas"}, FieldManagers: []string{"cluster-proportional-autoscaler", "keda*"}},
+		{Name: "ca-injectors", Paths: []string{"**.caBundle"}, FieldManagers: caInjectors},
+		// These tighten a webhook's failure policy once it is ready.
+		{Name: "webhook-readiness", Paths: []string{"webhooks[*].failurePolicy"}, FieldManagers: []string{"kube-webhook-certgen", "pilot-discovery"}},
+	}
+}
+
+// BuiltIn returns the rules for webhook configurations that need no recorder.
 func BuiltIn() []Rule {
 	return []Rule{
-		{Name: "ca-injectors", Paths: []string{"webhooks[*].clientConfig.caBundle"}, FieldManagers: []string{
-			"cainjector", "cert-manager-cainjector", "elastic-operator", "external-secrets", "gatekeeper", "keda",
-			"kube-webhook-certgen", "kyverno", "MetalLB", "pilot-discovery", "service-ca-operator", "vault-k8s",
-		}},
+		{Name: "ca-injectors", Paths: []string{"webhooks[*].clientConfig.caBundle"}, FieldManagers: caInjectors},
 		{Name: "aks", FieldManagers: []string{"admissionsenforcer"}, Paths: []string{
 			"webhooks[*].namespaceSelector.matchExpressions[key=control-plane]",
 			"webhooks[*].namespaceSelector.matchExpressions[key=kubernetes.azure.com/managedby]",

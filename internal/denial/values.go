@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -73,4 +74,9 @@ func refusedFields(status metav1.Status) []string {
 	}
 	slices.Sort(fields)
 	return slices.DeleteFunc(slices.Compact(fields), func(field string) bool { return !fieldPath.MatchString(field) })
+}
+
+// OneLine returns an error's text without the values that the cluster may have quoted, and without control characters.
+func OneLine(err error) string {
+	return strings.Join(strings.FieldsFunc(WithoutValues(err).Error(), unicode.IsControl), " ")
 }

@@ -19,12 +19,7 @@ type Drift struct {
 // Drifts picks from the changes between the wanted and the shown object those that
 // other clients made. Earlier is what was shown before the refresh, or nil.
 func (e Explanation) Drifts(earlier map[string]any, changes []*jsondiff.Change) []Drift {
-	all := ownership.Managers(e.Live)
-	others := slices.DeleteFunc(slices.Clone(all), e.Resource.IsOwn)
-	byManager := make([]ownership.Index, len(others))
-	for i, m := range others {
-		byManager[i] = ownership.Split(e.Schema, []ownership.Manager{m}, func(ownership.Manager) bool { return true }).In(e.Live)
-	}
+	othersAt := ownership.ByManager(e.Schema, slices.DeleteFunc(ownership.Managers(e.Live), e.Resource.IsOwn), e.Live)
 	owners, inLive, inEarlier := e.Owners().In(e.Live), record.NewLocator(e.Live), record.NewLocator(earlier)
 	isInjected := map[string]bool{}
 	for _, c := range e.All.Changes {
@@ -43,13 +38,7 @@ func (e Explanation) Drifts(earlier map[string]any, changes []*jsondiff.Change) 
 			}
 		// A value that the resource owns too is as it was applied, and the configuration has changed.
 		case value != nil && !owners.At(location).Ours.Whole():
-			var managers []string
-			for i, index := range byManager {
-				if index.At(location).Ours.Any() && !slices.Contains(managers, others[i].Name) {
-					managers = append(managers, others[i].Name)
-				}
-			}
-			if managers != nil {
+			if managers := ownership.Names(othersAt(location)); managers != nil {
 				drifts = append(drifts, Drift{c.Path, managers})
 			}
 		}

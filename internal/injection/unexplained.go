@@ -111,13 +111,20 @@ func (e Explanation) suspects(configured map[string]any, changes []*jsondiff.Cha
 			return at.Others.Listed() || updates && at.Ours.Listed() && !isBlank(at.Ours.Extract(c.After))
 		case c.Op == record.Changed:
 			return at.Others.Listed() && !at.Ours.Listed()
-		case c.Op == record.Removed && c.Path.Last().IsElement():
-			// Admission leaves ownership as it is. A client that removes a field ends it.
-			keys, _ := at.Schema.Keys()
-			return !slices.ContainsFunc(at.Elements([]any{c.Before, c.Schema.KeyOf(c.Before, keys)}), func(o ownership.Owners) bool { return o.Ours.Any() })
 		}
-		return c.Op == record.Removed && !at.Ours.Any()
+		return c.Op == record.Removed && !IsStillOwned(c, at)
 	})
+}
+
+// IsStillOwned reports whether our field manager owns a value that is gone. Then admission has removed it, since
+// a client that removes a field ends its ownership. The owners are those at the change's location.
+func IsStillOwned(removal *jsondiff.Change, at ownership.Owners) bool {
+	if !removal.Path.Last().IsElement() {
+		return at.Ours.Any()
+	}
+	keys, _ := at.Schema.Keys()
+	spellings := []any{removal.Before, removal.Schema.KeyOf(removal.Before, keys)}
+	return slices.ContainsFunc(at.Elements(spellings), func(o ownership.Owners) bool { return o.Ours.Any() })
 }
 
 // isBlank reports whether a tree holds nothing but what the provider sends for attributes that are not set.

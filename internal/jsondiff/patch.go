@@ -2,10 +2,13 @@ package jsondiff
 
 import (
 	"encoding/json"
+	"errors"
 	"regexp"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	kjson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
 )
 
 var endsInIndex = regexp.MustCompile(`/\d+$`)
@@ -29,4 +32,18 @@ func Patched(object map[string]any, patch []byte, options *jsonpatch.ApplyOption
 		err = kjson.Unmarshal(text, &result)
 	}
 	return result, err
+}
+
+// MergePatch returns the JSON merge patch between two objects.
+func MergePatch(from, to map[string]any) (patch map[string]any, err error) {
+	before, beforeErr := json.Marshal(apitypes.Canonical(from))
+	after, afterErr := json.Marshal(apitypes.Canonical(to))
+	if err = errors.Join(beforeErr, afterErr); err != nil {
+		return nil, err
+	}
+	text, err := jsonpatch.CreateMergePatch(before, after)
+	if err != nil {
+		return nil, err
+	}
+	return patch, kjson.Unmarshal(text, &patch)
 }

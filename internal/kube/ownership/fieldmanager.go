@@ -11,7 +11,7 @@ const (
 	ApplyManager = "Terraform"
 	// TypedManager is what the API server makes of the User-Agent of its other resources.
 	TypedManager = "HashiCorp"
-	// HelmManagers matches the HelmManagers provider, which writes under the name of its binary.
+	// HelmManagers matches the Helm provider, which writes under the name of its binary.
 	HelmManagers = "terraform-provider-helm*"
 )
 

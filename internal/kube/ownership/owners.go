@@ -55,6 +55,33 @@ type Index struct {
 // In returns the index of an object. It need not be the version whose managedFields these owners are from.
 func (o Owners) In(object map[string]any) Index { return Index{o, object, map[*any][]Owners{}} }
 
+// ByManager returns a function that lists the managers who own anything at, below or around a location in the object.
+func ByManager(s schema.Schema, managers []Manager, object map[string]any) func(record.Location) []Manager {
+	indexes := make([]Index, len(managers))
+	for i, m := range managers {
+		indexes[i] = Owners{Ours: ClaimOf(m), Schema: s}.In(object)
+	}
+	return func(location record.Location) (owners []Manager) {
+		for i, index := range indexes {
+			if index.At(location).Ours.Any() {
+				owners = append(owners, managers[i])
+			}
+		}
+		return owners
+	}
+}
+
+// Names returns the name of each manager once.
+func Names(managers []Manager) []string {
+	var names []string
+	for _, m := range managers {
+		if !slices.Contains(names, m.Name) {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}
+
 // At returns the owners of a location in the object.
 func (x Index) At(location record.Location) Owners {
 	var value any = x.object

@@ -28,6 +28,8 @@ type declaration interface {
 	isAtomicObject() bool
 	// defaultOf returns the default of a field.
 	defaultOf(name string) any
+	// prunes reports whether a definition leaves no room for a field.
+	prunes(name string) bool
 }
 
 // Of returns the schema of an object. That of a built-in kind is client-go's. Of any other kind,
@@ -167,4 +169,16 @@ func (s Schema) At(path record.Path) Schema {
 		}
 	}
 	return s
+}
+
+// Prunes reports whether the API server drops what a client sends at a path, because it does not know a field on the way.
+func (s Schema) Prunes(path record.Path) bool {
+	for i, step := range path {
+		isUnknown := s.Go.Struct() != "" && !s.Go.IsCustom() && s.Go.Member(step.Field).Type == nil
+		if !step.IsElement() && (isUnknown || s.declaration != nil && s.declaration.prunes(step.Field)) {
+			return true
+		}
+		s = s.At(path[i : i+1])
+	}
+	return false
 }

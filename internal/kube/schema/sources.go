@@ -91,6 +91,8 @@ func (b builtIn) defaultOf(name string) any {
 	return field.Default
 }
 
+func (builtIn) prunes(string) bool { return false }
+
 // withObjectMeta is a kind that client-go does not know. Its metadata is that of every object.
 type withObjectMeta struct{ declaration }
 
@@ -99,6 +101,10 @@ func (w withObjectMeta) member(name string) declaration {
 		return builtInOf(record.Subject{APIVersion: "v1", Kind: "ConfigMap"}).member(name)
 	}
 	return w.declaration.member(name)
+}
+
+func (w withObjectMeta) prunes(name string) bool {
+	return name != "metadata" && w.declaration.prunes(name)
 }
 
 // definition is a part of a CustomResourceDefinition's openAPIV3Schema.
@@ -130,6 +136,11 @@ func (d definition) keys() (fields []string, isKeyed bool) {
 func (d definition) isAtomicObject() bool { return d["x-kubernetes-map-type"] == "atomic" }
 
 func (d definition) defaultOf(name string) any { return d.nested("properties").nested(name)["default"] }
+
+func (d definition) prunes(name string) bool {
+	isOpen := d["additionalProperties"] != nil || d["x-kubernetes-preserve-unknown-fields"] == true || d["x-kubernetes-embedded-resource"] == true
+	return d["type"] == "object" && !isOpen && d.nested("properties")[name] == nil
+}
 
 // IsIntOrString reports whether a definition declares the value as an integer or a string, as it does each quantity.
 func (s Schema) IsIntOrString() bool {
@@ -217,3 +228,5 @@ func (o observed) keys() (fields []string, isKeyed bool) {
 func (observed) isAtomicObject() bool { return false }
 
 func (observed) defaultOf(string) any { return nil }
+
+func (observed) prunes(string) bool { return false }

@@ -20,6 +20,8 @@ type Proxy struct {
 	http   *http.Client
 	rest   *rest.RESTClient
 	check  check
+	// answers holds a function for each [Ref] that [Lookups] has asked about.
+	answers sync.Map
 
 	mutex         sync.Mutex
 	discovered    map[schema.GroupVersionKind]resource
@@ -33,13 +35,14 @@ type Proxy struct {
 func (p *Proxy) Cluster() string { return record.Sum(p.server.String()) }
 
 // New returns an API proxy to the cluster of config. It makes no request. Before its
-// first write, the API proxy compares its view of the cluster with the direct provider's.
+// first write, the API proxy compares its view of the cluster with the direct provider's,
+// unless that is nil because the caller has its own check.
 func New(config *rest.Config, directProvider DirectProvider) (*Proxy, error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.UserAgent = -1, "hooktrail"
 	config.NegotiatedSerializer, config.WarningHandler = scheme.Codecs.WithoutConversion(), rest.NoWarnings{}
 	p := &Proxy{
-		check:         check{directProvider: directProvider, turn: make(chan struct{}, 1)},
+		check:         check{directProvider: directProvider, done: directProvider == nil, turn: make(chan struct{}, 1)},
 		discovered:    map[schema.GroupVersionKind]resource{},
 		watches:       map[*Watch]bool{},
 		interceptions: map[Ref]*interception{},

@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
@@ -45,6 +48,26 @@ func (p *Proxy) SendRetrying(ctx context.Context, r Request) (map[string]any, er
 		answer, err = p.send(ctx, r)
 	}
 	return answer, err
+}
+
+// SendObject makes a request whose body is a JSON tree. Only a dry run is repeated after a fault.
+func (p *Proxy) SendObject(ctx context.Context, r Request, body map[string]any) (_ map[string]any, err error) {
+	if r.Body, err = json.Marshal(body); err != nil {
+		return nil, err
+	}
+	if r.Query.Has("dryRun") {
+		return p.SendRetrying(ctx, r)
+	}
+	return p.Send(ctx, r)
+}
+
+// WriteOptions returns the query of a write.
+func WriteOptions(fieldManager string, dryRun bool) url.Values {
+	query := url.Values{"fieldManager": {fieldManager}}
+	if dryRun {
+		query.Set("dryRun", metav1.DryRunAll)
+	}
+	return query
 }
 
 func (p *Proxy) checkBefore(ctx context.Context, r Request) error {

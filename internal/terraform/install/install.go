@@ -74,11 +74,11 @@ func (s *site) isPinned() bool {
 	return s.receipt.Version == s.Version && !slices.ContainsFunc(s.Hashes, func(hash string) bool { return slices.Contains(s.receipt.StockHashes, hash) })
 }
 
-// editLock has edit prepare the change to each Kubernetes provider, and gives it the hashes that edit returns, if any.
+// editLock has edit prepare the change to each provider of ours, and gives it the hashes that edit returns, if any.
 func editLock(dir string, edit func(*change, *site) (hashes []string, err error)) error {
 	lock, providers, err := readLock(dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(providers) == 0 {
-		return fmt.Errorf("%s does not pin hashicorp/kubernetes; run `terraform init` there first", filepath.Join(dir, lockName))
+		return fmt.Errorf("%s does not pin hashicorp/kubernetes or hashicorp/helm; run `terraform init` there first", filepath.Join(dir, lockName))
 	}
 	if err != nil {
 		return err

@@ -1,5 +1,5 @@
-// Package install finds the Kubernetes provider that `terraform init` installed in a
-// working directory, and makes the package in which hooktrail stands in for it.
+// Package install finds the Kubernetes and Helm providers that `terraform init` installed in a
+// working directory, and makes the packages in which hooktrail stands in for them.
 package install
 
 import (
@@ -39,15 +39,27 @@ type Provider struct {
 
 func (p Provider) String() string { return p.Address + " " + p.Version }
 
-// IsKubernetes reports whether a provider address, in full or short form, names
-// HashiCorp's Kubernetes provider or OpenTofu's build of it, on any registry.
-func IsKubernetes(address string) bool {
+// Type is the last part of the address of a provider that hooktrail can stand in for.
+type Type string
+
+// The types.
+const (
+	Kubernetes Type = "kubernetes"
+	Helm       Type = "helm"
+)
+
+// TypeOf returns "" unless a provider address, in full or short form, names one
+// of HashiCorp's two providers or OpenTofu's build of it, on any registry.
+func TypeOf(address string) Type {
 	parts := strings.Split(strings.ToLower(address), "/")
 	last := len(parts) - 1
-	return parts[last] == "kubernetes" && (last == 0 || parts[last-1] == "hashicorp" || parts[last-1] == "opentofu")
+	if t := Type(parts[last]); (t == Kubernetes || t == Helm) && (last == 0 || parts[last-1] == "hashicorp" || parts[last-1] == "opentofu") {
+		return t
+	}
+	return ""
 }
 
-// Locked returns the Kubernetes providers in a working directory's lock file, if it has one.
+// Locked returns the Kubernetes and Helm providers in a working directory's lock file, if it has one.
 func Locked(dir string) ([]Provider, error) {
 	_, providers, err := readLock(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -72,7 +84,7 @@ func readLock(dir string) (text []byte, providers []Provider, err error) {
 	if problems.HasErrors() {
 		return nil, nil, problems
 	}
-	providers = slices.DeleteFunc(lock.Providers, func(p Provider) bool { return !IsKubernetes(p.Address) })
+	providers = slices.DeleteFunc(lock.Providers, func(p Provider) bool { return TypeOf(p.Address) == "" })
 	for _, p := range providers {
 		if !filepath.IsLocal(p.Address) || strings.ContainsAny(p.Version, `/\`) || !filepath.IsLocal(p.Version) {
 			return nil, nil, fmt.Errorf("%s: %q is no provider and version", name, p)

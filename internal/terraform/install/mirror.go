@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-// Package is the Kubernetes provider in one version, for one platform.
+// Package is a provider in one version, for one platform.
 type Package struct {
 	Provider
 	Platform string
@@ -23,22 +23,22 @@ type Package struct {
 }
 
 var (
-	archiveName  = regexp.MustCompile(`^` + programPrefix + `_([^_]+)_([a-z0-9]+_[a-z0-9]+)\.zip$`)
+	archiveName  = regexp.MustCompile(`^terraform-provider-[a-z]+_([^_]+)_([a-z0-9]+_[a-z0-9]+)\.zip$`)
 	platformName = regexp.MustCompile(`^[a-z0-9]+_[a-z0-9]+$`)
 )
 
-// packagesIn lists the Kubernetes providers in a mirror, unpacked or as `terraform providers mirror` writes them.
+// packagesIn lists the Kubernetes and Helm providers in a mirror, unpacked or as `terraform providers mirror` writes them.
 func packagesIn(mirror string) []Package {
 	var packages []Package
 	add := func(parts []string, version, platform string) {
 		p := Package{Provider: Provider{Address: path.Join(parts[:3]...), Version: version}, Platform: platform, source: filepath.Join(mirror, filepath.Join(parts...))}
-		if IsKubernetes(p.Address) && !slices.ContainsFunc(packages, func(other Package) bool { return other.in("", other.Platform) == p.in("", platform) }) {
+		if TypeOf(p.Address) != "" && !slices.ContainsFunc(packages, func(other Package) bool { return other.in("", other.Platform) == p.in("", platform) }) {
 			packages = append(packages, p)
 		}
 	}
 	// The patterns are valid.
-	folders, _ := fs.Glob(os.DirFS(mirror), "*/*/kubernetes/*/*")
-	archives, _ := fs.Glob(os.DirFS(mirror), "*/*/kubernetes/*.zip")
+	folders, _ := fs.Glob(os.DirFS(mirror), "*/*/*/*/*")
+	archives, _ := fs.Glob(os.DirFS(mirror), "*/*/*/*.zip")
 	for _, name := range folders {
 		if parts := strings.Split(name, "/"); platformName.MatchString(parts[4]) {
 			add(parts, parts[3], parts[4])
@@ -52,7 +52,7 @@ func packagesIn(mirror string) []Package {
 	return packages
 }
 
-// Mirror copies a provider mirror into a new folder, with the Kubernetes provider wrapped.
+// Mirror copies a provider mirror into a new folder, with the Kubernetes and Helm providers wrapped.
 // A platform without a build is left out, so that it cannot run unfiltered.
 func Mirror(from, out string, binaries Binaries) ([]Package, error) {
 	if _, err := os.ReadDir(from); err != nil {
@@ -60,7 +60,7 @@ func Mirror(from, out string, binaries Binaries) ([]Package, error) {
 	}
 	packages := packagesIn(from)
 	if len(packages) == 0 {
-		return nil, fmt.Errorf("%s has no HOST/hashicorp/kubernetes/VERSION/OS_ARCH; give a mirror, such as .terraform/providers after `terraform init`", from)
+		return nil, fmt.Errorf("%s has no HOST/hashicorp/kubernetes/VERSION/OS_ARCH, nor the same for helm; give a mirror, such as .terraform/providers after `terraform init`", from)
 	}
 	if !slices.ContainsFunc(packages, func(p Package) bool { return binaries[p.Platform] != "" }) {
 		return nil, fmt.Errorf("%s has the provider for %s; give a build of hooktrail for that with --binary", from, packages[0].Platform)
@@ -72,7 +72,7 @@ func Mirror(from, out string, binaries Binaries) ([]Package, error) {
 	return packages, apply(func(c *change) error {
 		staged, err := c.replace(out)
 		if err == nil {
-			err = copyTree(os.DirFS(from), ".", staged, func(name string) bool { return strings.Count(name, "/") == 2 && IsKubernetes(name) })
+			err = copyTree(os.DirFS(from), ".", staged, func(name string) bool { return strings.Count(name, "/") == 2 && TypeOf(name) != "" })
 		}
 		for i := 0; err == nil && i < len(packages); i++ {
 			if p := &packages[i]; binaries[p.Platform] != "" {

@@ -23,18 +23,23 @@ import (
 //	stock/terraform-provider-kubernetes_v3.1.0_x5
 //	stock/LICENSE.txt
 const (
-	programPrefix = "terraform-provider-kubernetes"
-	stockFolder   = "stock"
-	noticeName    = "HOOKTRAIL.txt"
-	notice        = `This is not HashiCorp's package. The program in this folder is hooktrail, which is licensed under
+	stockFolder = "stock"
+	noticeName  = "HOOKTRAIL.txt"
+	notice      = `This is not HashiCorp's package. The program in this folder is hooktrail, which is licensed under
 Apache-2.0. It runs the unmodified provider in the folder "stock", which has its own licence.
 `
 )
 
-// IsProgramName reports whether Terraform takes a file of this name for the provider's program.
-func IsProgramName(name string) bool {
-	rest, named := strings.CutPrefix(name, programPrefix)
-	return named && (rest == "" || rest[0] == '_' || rest[0] == '.')
+// TypeOfProgram returns the provider for whose program Terraform takes a file of this name, or "".
+func TypeOfProgram(name string) Type {
+	rest, isProvider := strings.CutPrefix(name, "terraform-provider-")
+	if end := strings.IndexAny(rest, "_."); end >= 0 {
+		rest = rest[:end]
+	}
+	if !isProvider {
+		return ""
+	}
+	return TypeOf(rest)
 }
 
 func programIn(pkg fs.FS) (string, error) {
@@ -43,7 +48,7 @@ func programIn(pkg fs.FS) (string, error) {
 		return "", fmt.Errorf("cannot be read: %w", err)
 	}
 	for _, entry := range entries {
-		if !entry.IsDir() && IsProgramName(entry.Name()) {
+		if !entry.IsDir() && TypeOfProgram(entry.Name()) != "" {
 			return entry.Name(), nil
 		}
 	}

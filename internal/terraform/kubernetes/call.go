@@ -46,7 +46,7 @@ func (c *call) reach(subject record.Subject, r *injection.Resource) (*object, er
 	return o, nil
 }
 
-func (c *call) lookups(o *object) lookups { return lookups{c.ctx, o.proxy, o.ref, &c.filter.lookups} }
+func (c *call) lookups(o *object) apiproxy.Lookups { return o.proxy.Lookups(c.ctx, o.ref) }
 
 // withoutProxy leaves the resource to the provider. It returns an error for an update whose
 // plan was made from a state with hidden fields, which the provider alone would apply wrongly.
@@ -165,7 +165,7 @@ func (c *call) mode(n note) Mode {
 // refreshed returns the note with what a refresh tells the plan, also when Terraform repeats that in another process.
 func (c *call) refreshed(n note, o *object) note {
 	n.Mode, n.RefreshedWithoutProxy = c.filter.options.Mode, n.RefreshedWithoutProxy && o == nil
-	n.ReadOnly = c.filter.options.InPackage && o != nil && n.Written == "" && !n.NoDryRuns && c.lookups(o).isReadOnly()
+	n.ReadOnly = c.filter.options.InPackage && o != nil && n.Written == "" && !n.NoDryRuns && c.lookups(o).IsReadOnly()
 	return n
 }
 

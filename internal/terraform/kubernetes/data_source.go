@@ -19,7 +19,7 @@ func readDataSource(ctx context.Context, provider plugin.Provider, request wire.
 		return response, err
 	}
 	var filtered wire.Message
-	if err = recovering(func() (err error) {
+	if err = plugin.Recovering(func() (err error) {
 		filtered, err = withoutRecords(provider, string(request.Get(wire.TypeName)), response)
 		return err
 	}); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 )
@@ -126,7 +127,7 @@ func (x *exchange) keepPriorState() {
 func (x *exchange) refuse(cause error) {
 	x.answered, x.response = true, wire.Message{}
 	x.report(wire.Error, "The object was not updated",
-		fmt.Sprintf("hooktrail could not prepare the update so that it keeps what was injected. The cause: %s", oneLine(cause)))
+		fmt.Sprintf("hooktrail could not prepare the update so that it keeps what was injected. The cause: %s", denial.OneLine(cause)))
 }
 
 var diagnosticsField = map[string]wire.Field{

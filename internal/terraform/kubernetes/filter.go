@@ -8,12 +8,12 @@ package kubernetes
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"sync"
 	"sync/atomic"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/partial"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/repairs"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
@@ -57,9 +57,8 @@ type Filter struct {
 	// types holds a func() *resourceType for each name.
 	types         sync.Map
 	refreshes     refreshes
-	validations   validations
+	validations   plugin.Validations
 	sharedManager repairs.SharedManager
-	lookups       sync.Map
 	// samples holds a *sample for each API proxy and kind.
 	samples sync.Map
 	// schemas holds a *kindSchema for each API proxy and kind.
@@ -132,7 +131,7 @@ func (f *Filter) resourceType(provider plugin.Provider, name string) *resourceTy
 // Intercept is a [plugin.Interceptor].
 func (f *Filter) Intercept(ctx context.Context, provider plugin.Provider, method string, request wire.Message) (wire.Message, error) {
 	if method == wire.Validate5 || method == wire.Validate6 {
-		f.validations.add(request)
+		f.validations.Add(request)
 		return provider.Call(ctx, method, request)
 	}
 	f.findings.SetFiltered()
@@ -150,7 +149,7 @@ func (f *Filter) Intercept(ctx context.Context, provider plugin.Provider, method
 func (f *Filter) serve(x *exchange, h handler) (wire.Message, error) {
 	c := &call{exchange: x, filter: f}
 	step := map[string]func(*call) error{wire.Read: h.read, wire.Plan: h.plan, wire.Apply: h.apply}[c.method]
-	err := recovering(func() error { return step(c) })
+	err := plugin.Recovering(func() error { return step(c) })
 	switch {
 	case c.answered:
 	case err != nil && c.isUpdate():
@@ -162,23 +161,12 @@ func (f *Filter) serve(x *exchange, h handler) (wire.Message, error) {
 	if c.failure != nil {
 		return nil, c.failure
 	}
-	if err = cmp.Or(err, recovering(c.conclude)); err != nil {
-		c.unfilteredBecause = oneLine(err)
+	if err = cmp.Or(err, plugin.Recovering(c.conclude)); err != nil {
+		c.unfilteredBecause = denial.OneLine(err)
 		c.warn("hooktrail could not filter this resource", "It is shown as the provider reports it. The cause: "+c.unfilteredBecause)
 	}
 	if c.unfilteredBecause != "" {
 		c.foundUnfiltered(h)
 	}
 	return c.answer(), nil
-}
-
-// recovering turns a panic, which is how cty reports a value of an unexpected
-// shape, into an error. Its text is dropped because it may quote a secret.
-func recovering(step func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("an unexpected value (%T); please report this as a bug", cause)
-		}
-	}()
-	return step()
 }

@@ -24,6 +24,8 @@ func (p *countingProvider) Call(context.Context, string, wire.Message) (wire.Mes
 
 func (*countingProvider) Schemas() (wire.Schemas, error) { return nil, errors.ErrUnsupported }
 
+func (*countingProvider) Settings() (cty.Value, error) { return cty.NilVal, errors.ErrUnsupported }
+
 func (*countingProvider) APIProxy() (*apiproxy.Proxy, error) { return nil, errors.ErrUnsupported }
 
 type panicking struct{}

@@ -74,10 +74,13 @@ func (p *planning) foundRevisions(revisions []update.Revision) {
 	p.found(p.subject(), findings)
 }
 
-func (t *target) foundDrift(drifts []injection.Drift) {
+// foundDrift adds to the run's summary, and returns a line for each drift.
+func (t *target) foundDrift(drifts []injection.Drift) (lines []string) {
 	var findings summary.Resource
-	for _, d := range drifts {
+	for i, d := range drifts {
 		findings.Drift = append(findings.Drift, summary.Drift{Path: d.Path.String(), Managers: append([]string{}, d.Managers...)})
+		lines = append(lines, findings.Drift[i].String())
 	}
 	t.found(t.subject(), findings)
+	return lines
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
+	"github.com/hooktrail/hooktrail/internal/terraform/summary"
 )
 
 func (h manifestHandler) apply(c *call) error {
@@ -88,7 +89,7 @@ func (h manifestHandler) conform(c *call, planned, result cty.Value, comparison 
 		}
 		c.warn(h.subject(planned).String()+" differs from the plan",
 			"The cluster has other values than were planned, and admission did not make them. "+
-				"The next plan shows them:"+listed(fields))
+				"The next plan shows them:"+summary.List(fields))
 	}
 	if c.note().Unfiltered != nil {
 		shown, err := c.request.Value(wire.ApplyPlannedState, c.schema.Type)

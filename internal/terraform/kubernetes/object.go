@@ -2,23 +2,17 @@ package kubernetes
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"maps"
 	"net/http"
 	"net/url"
 	"path"
 	"strconv"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
-	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
 	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/record"
@@ -63,8 +57,13 @@ func (o *object) getOnce(ctx context.Context) (map[string]any, error) {
 }
 
 // kindKey is the same for all objects of one kind and version on one API proxy.
-func (o *object) kindKey() lookupKey {
-	return lookupKey{o.proxy, apiproxy.Ref{Group: o.ref.Group, Version: o.ref.Version, Resource: o.ref.Resource}}
+type kindKey struct {
+	proxy *apiproxy.Proxy
+	ref   apiproxy.Ref
+}
+
+func (o *object) kindKey() kindKey {
+	return kindKey{o.proxy, apiproxy.Ref{Group: o.ref.Group, Version: o.ref.Version, Resource: o.ref.Resource}}
 }
 
 func (o *object) Update(ctx context.Context, live, object map[string]any) (map[string]any, error) {
@@ -84,7 +83,7 @@ func (o *object) update(ctx context.Context, live, object map[string]any, dryRun
 	if o.replaces {
 		return o.write(ctx, http.MethodPut, runtime.ContentTypeJSON, o.query(dryRun), withMetadata(object, "resourceVersion", version))
 	}
-	patch, err := mergePatch(live, object)
+	patch, err := jsondiff.MergePatch(live, object)
 	if err != nil {
 		return nil, err
 	}
@@ -105,24 +104,10 @@ func (o *object) Apply(ctx context.Context, object map[string]any, options updat
 	return o.write(ctx, http.MethodPatch, string(types.ApplyPatchType), query, object)
 }
 
-func (o *object) query(dryRun bool) url.Values {
-	query := url.Values{"fieldManager": {o.manager}}
-	if dryRun {
-		query.Set("dryRun", metav1.DryRunAll)
-	}
-	return query
-}
+func (o *object) query(dryRun bool) url.Values { return apiproxy.WriteOptions(o.manager, dryRun) }
 
 func (o *object) send(ctx context.Context, method, contentType string, query url.Values, body map[string]any) (map[string]any, error) {
-	text, err := json.Marshal(body)
-	if err != nil {
-		return nil, err
-	}
-	request := apiproxy.Request{Method: method, Ref: o.ref, ContentType: contentType, Query: query, UserAgent: o.userAgent, Body: text}
-	if query.Has("dryRun") {
-		return o.proxy.SendRetrying(ctx, request)
-	}
-	return o.proxy.Send(ctx, request)
+	return o.proxy.SendObject(ctx, apiproxy.Request{Method: method, Ref: o.ref, ContentType: contentType, Query: query, UserAgent: o.userAgent}, body)
 }
 
 // withMetadata returns a copy of an object with one field of its metadata set, or removed if value is nil.
@@ -136,20 +121,6 @@ func withMetadata(object map[string]any, name string, value any) map[string]any 
 	object = maps.Clone(object)
 	object["metadata"] = metadata
 	return object
-}
-
-// mergePatch returns the JSON merge patch between two objects.
-func mergePatch(from, to map[string]any) (patch map[string]any, err error) {
-	before, beforeErr := json.Marshal(apitypes.Canonical(from))
-	after, afterErr := json.Marshal(apitypes.Canonical(to))
-	if err = errors.Join(beforeErr, afterErr); err != nil {
-		return nil, err
-	}
-	text, err := jsonpatch.CreateMergePatch(before, after)
-	if err != nil {
-		return nil, err
-	}
-	return patch, kjson.Unmarshal(text, &patch)
 }
 
 // isOlder reports whether one version of an object was stored before another.

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/hooktrail/hooktrail/internal/denial"
 	"github.com/hooktrail/hooktrail/internal/dryrun"
 	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
@@ -127,7 +128,7 @@ func (p *planning) predict(isChanged bool, complete func(update.Update) update.U
 	}
 	if p.isRepeated() && errors.Is(p.unanswered, dryrun.ErrNoAnswer) {
 		p.report(wire.Error, p.title()+" was not updated",
-			fmt.Sprintf("hooktrail cannot tell whether the update would do what its plan said, because %s. Apply again.", oneLine(p.unanswered)))
+			fmt.Sprintf("hooktrail cannot tell whether the update would do what its plan said, because %s. Apply again.", denial.OneLine(p.unanswered)))
 	} else if p.isNews {
 		p.warnOfRevisions(prediction.Revisions)
 		if isChanged && !p.isRepeated() {

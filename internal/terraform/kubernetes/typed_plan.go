@@ -112,7 +112,7 @@ func (h typedHandler) configure(p *planning, config cty.Value) (isNewlySet bool)
 	if p.resource.Configured = h.Configured(config); len(p.resource.NewlySet(p.next.Hidden)) == 0 {
 		return false
 	}
-	for _, validation := range p.filter.validations.latestFirst(p.typeName) {
+	for _, validation := range p.filter.validations.LatestFirst(p.typeName) {
 		written, err := validation.Value(wire.ValidateConfig, p.schema.Type)
 		if err == nil && h.Subject(written) == h.Subject(config) {
 			p.resource.Configured = h.Configured(written)

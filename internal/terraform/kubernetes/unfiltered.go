@@ -4,6 +4,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
+	"github.com/hooktrail/hooktrail/internal/terraform/plugin"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 	"github.com/hooktrail/hooktrail/internal/terraform/summary"
 	"github.com/hooktrail/hooktrail/record"
@@ -45,7 +46,7 @@ var stateFields = map[string][]wire.Field{
 // foundUnfiltered names the resource in the summary. One whose state cannot be read goes by its type alone.
 func (c *call) foundUnfiltered(h handler) {
 	var subject record.Subject
-	_ = recovering(func() error { // The resource has its warning already.
+	_ = plugin.Recovering(func() error { // The resource has its warning already.
 		for _, field := range stateFields[c.method] {
 			if state, err := c.request.Value(field, c.schema.Type); err == nil && !state.IsNull() {
 				subject = h.subject(state)

@@ -3,9 +3,6 @@ package kubernetes
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/zclconf/go-cty/cty"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -54,16 +51,6 @@ func (c *call) warnOfRecord(e injection.Explanation) {
 			"Other objects may have such records too. %s", cause, cure))
 }
 
-// mostListed keeps a warning short.
-const mostListed = 12
-
-func listed(lines []string) string {
-	if len(lines) > mostListed {
-		lines = append(slices.Clip(lines[:mostListed]), fmt.Sprintf("and %d more", len(lines)-mostListed))
-	}
-	return "\n\n  " + strings.Join(lines, "\n  ")
-}
-
 func (p *planning) warnOfRevisions(revisions []update.Revision) {
 	if len(revisions) == 0 {
 		return
@@ -73,29 +60,14 @@ func (p *planning) warnOfRevisions(revisions []update.Revision) {
 	for i, r := range revisions {
 		lines[i] = summary.UpdateVerbs[r.Op] + " " + r.Path.String()
 	}
-	p.warn("This update changes what is injected into "+p.title(), "Admission decides afresh. Beyond what the plan shows, the update:"+listed(lines))
-}
-
-func driftLines(drifts []injection.Drift) []string {
-	lines := make([]string, len(drifts))
-	for i, d := range drifts {
-		managers := make([]string, len(d.Managers))
-		for n, manager := range d.Managers {
-			managers[n] = strconv.Quote(manager)
-		}
-		if lines[i] = d.Path.String() + ": removed"; len(managers) > 0 {
-			lines[i] = d.Path.String() + ": set by " + strings.Join(managers, " and ")
-		}
-	}
-	return lines
+	p.warn("This update changes what is injected into "+p.title(), "Admission decides afresh. Beyond what the plan shows, the update:"+summary.List(lines))
 }
 
 func (t *target) warnOfDrift(drifts []injection.Drift) {
 	if len(drifts) == 0 {
 		return
 	}
-	t.foundDrift(drifts)
-	detail := "These fields were changed outside Terraform, and not by admission:" + listed(driftLines(drifts))
+	detail := "These fields were changed outside Terraform, and not by admission:" + summary.List(t.foundDrift(drifts))
 	if slices.ContainsFunc(drifts, func(d injection.Drift) bool {
 		return slices.ContainsFunc(d.Managers, func(manager string) bool { return !ownership.IsHandTool(manager) })
 	}) {
@@ -135,18 +107,12 @@ func (t *target) ruleCaveat() string {
 
 func (p *planning) warnOfUnshownEdits(edits []injection.Drift) {
 	if len(edits) > 0 {
-		p.foundDrift(edits)
 		p.warn("The plan leaves out edits to "+p.title(),
-			"By default, computed_fields leaves a manifest's labels and annotations to the cluster. Set computed_fields = [] to see these:"+listed(driftLines(edits)))
+			"By default, computed_fields leaves a manifest's labels and annotations to the cluster. Set computed_fields = [] to see these:"+summary.List(p.foundDrift(edits)))
 	}
 }
 
 func (p *planning) warnOfUnanswered(cause error) {
 	p.warn("Admission could not be asked about "+p.title(),
-		"Injections that nothing else explains show as differences, and the plan cannot say which others an update would change. The dry run's cause: "+oneLine(cause))
-}
-
-// oneLine returns an error's text without the values that the cluster may have quoted, and without control characters.
-func oneLine(err error) string {
-	return strings.Join(strings.FieldsFunc(denial.WithoutValues(err).Error(), unicode.IsControl), " ")
+		"Injections that nothing else explains show as differences, and the plan cannot say which others an update would change. The dry run's cause: "+denial.OneLine(cause))
 }

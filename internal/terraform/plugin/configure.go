@@ -5,10 +5,14 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/settings"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 )
+
+var errNotConfigured = errors.New("the provider is not configured")
 
 // configuration is how one instance is configured. It does not change once the instance has it.
 type configuration struct {
@@ -26,8 +30,9 @@ type configuration struct {
 	fingerprint string
 }
 
-func (c *configuration) environment() environment {
-	if c.endpoint != nil {
+// environmentFor returns [isolated] wherever the spare process will do.
+func (p *pool) environmentFor(c *configuration) environment {
+	if c.endpoint != nil || p.upstream.Direct {
 		return isolated
 	}
 	return inherited
@@ -52,7 +57,7 @@ func (p *pool) configure(ctx context.Context, i *instance, request wire.Message)
 	p.reset(i)
 
 	c := p.redirect(ctx, request)
-	on, err := p.fresh(ctx, c.environment())
+	on, err := p.fresh(ctx, p.environmentFor(c))
 	if err != nil {
 		c.close()
 		return nil, err
@@ -82,7 +87,7 @@ func (p *pool) configureFirst(ctx context.Context, on *process, c *configuration
 	if p.upstream.Running != nil {
 		return p.configureRunning(ctx, on, c)
 	}
-	if c.endpoint == nil {
+	if p.environmentFor(c) == inherited {
 		// Terraform had the settings validated by a process that may not have seen the user's variables.
 		verdict, err := p.invoke(ctx, on, p.validate, wire.Message{}.Append(wire.ValidateSettings, c.original.Get(wire.ConfigureSettings)))
 		if err != nil {
@@ -101,7 +106,7 @@ func (p *pool) configureFirst(ctx context.Context, on *process, c *configuration
 
 // restart holds a new process for an instance whose own was retired.
 func (p *pool) restart(ctx context.Context, i *instance, c *configuration) (*process, error) {
-	on, err := p.fresh(ctx, c.environment())
+	on, err := p.fresh(ctx, p.environmentFor(c))
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +129,7 @@ func (p *pool) proxy(i *instance, typeName string) (*apiproxy.Proxy, error) {
 	defer p.mutex.Unlock()
 	switch c := i.configuration; {
 	case c == nil:
-		return nil, errors.New("the provider is not configured")
+		return nil, errNotConfigured
 	case p.upstream.Running != nil && p.latest != i:
 		return nil, errors.New("several configurations share the provider that was already running")
 	case c.proxies[settings.HalfFor(typeName)] == nil:
@@ -132,4 +137,31 @@ func (p *pool) proxy(i *instance, typeName string) (*apiproxy.Proxy, error) {
 	default:
 		return c.proxies[settings.HalfFor(typeName)], nil
 	}
+}
+
+// settings returns the provider block with which the instance was configured.
+func (p *pool) settings(i *instance) (cty.Value, error) {
+	p.mutex.Lock()
+	c := i.configuration
+	p.mutex.Unlock()
+	if c == nil {
+		return cty.NilVal, errNotConfigured
+	}
+	return p.settingsIn(c.original)
+}
+
+func (p *pool) settingsIn(request wire.Message) (cty.Value, error) {
+	schemas, err := p.schemas()
+	if err != nil {
+		return cty.NilVal, errUnreadable
+	}
+	schema, err := schemas.Provider()
+	if err != nil {
+		return cty.NilVal, errUnreadable
+	}
+	block, err := request.Value(wire.ConfigureSettings, schema.Type)
+	if err != nil {
+		return cty.NilVal, errUnreadable
+	}
+	return block, nil
 }

@@ -6,12 +6,12 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 	"github.com/hooktrail/hooktrail/record"
 )
 
 // fingerprintOf returns the [Provider.Fingerprint] for a provider block.
-func (p *pool) fingerprintOf(block cty.Value, schemas wire.Schemas) string {
+func (p *pool) fingerprintOf(block cty.Value) string {
+	schemas, _ := p.schemas() // They have given the block its type.
 	build, isKnown := debug.ReadBuildInfo()
 	if p.upstream.Running != nil || !isKnown {
 		return ""

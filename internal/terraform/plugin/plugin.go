@@ -34,7 +34,7 @@ func ServeFailure(summary string, cause error) {
 
 // Refuse is [Start] for a provider that must not run. Terraform asks for the schemas before anything else, and ends with the cause.
 func Refuse(ctx context.Context, socket string, cause error) (stop func()) {
-	server := newFailingServer(nil, "hooktrail refuses to start the Kubernetes provider", cause)
+	server := newFailingServer(nil, "hooktrail refuses to start the provider", cause)
 	// Without a socket Terraform's connection ends at once, which stops it too.
 	if listener, err := new(net.ListenConfig).Listen(ctx, "unix", socket); err == nil {
 		go server.Serve(listener) //nolint:errcheck // It ends with stop.

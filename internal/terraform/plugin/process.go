@@ -25,6 +25,8 @@ type Upstream struct {
 	Command func() *exec.Cmd
 	// Version is the provider's release, such as 2.30.0, if that is known.
 	Version string
+	// Direct leaves the provider's settings and environment as they are. Otherwise it is the Kubernetes provider, and gets an API proxy.
+	Direct bool
 	// Running, if set, is a provider that somebody else started, and is used instead.
 	Running *plugin.ReattachConfig
 	// Log receives the provider's log, and Crashes the stack trace if it panics.
@@ -76,7 +78,7 @@ func (u Upstream) start(env environment) (*process, error) {
 		config.Reattach, config.Plugins = u.Running, plugins
 	} else {
 		config.Cmd = u.Command()
-		if env == isolated {
+		if env == isolated && !u.Direct {
 			config.Cmd.Env = settings.Isolate(config.Cmd.Environ())
 		}
 	}

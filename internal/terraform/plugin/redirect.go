@@ -19,23 +19,19 @@ func (p *pool) redirect(ctx context.Context, request wire.Message) *configuratio
 	direct := func(reason error) *configuration {
 		return &configuration{original: request, sent: request, noProxy: reason}
 	}
-	schemas, err := p.schemas()
+	if p.upstream.Direct {
+		return direct(errors.ErrUnsupported)
+	}
+	block, err := p.settingsIn(request)
 	if err != nil {
-		return direct(errUnreadable)
+		return direct(err)
 	}
-	schema, err := schemas.Provider()
-	if err != nil {
-		return direct(errUnreadable)
-	}
-	given := settings.Settings{Version: p.providerVersion()}
-	if given.Block, err = request.Value(wire.ConfigureSettings, schema.Type); err != nil {
-		return direct(errUnreadable)
-	}
+	given := settings.Settings{Block: block, Version: p.providerVersion()}
 	if !given.Block.IsWhollyKnown() && request.Get(wire.ConfigureCapabilities).Number(wire.DeferralAllowed) != 0 {
 		// The provider must see the unknown values, so that it defers its resources.
 		return direct(settings.ErrUnknown)
 	}
-	proxies, err := p.newLines(given, request)
+	proxies, err := p.newProxies(given, request)
 	if err != nil {
 		return direct(err)
 	}
@@ -47,12 +43,12 @@ func (p *pool) redirect(ctx context.Context, request wire.Message) *configuratio
 	if p.upstream.Running != nil {
 		rewrite = given.RedirectTyped
 	}
-	sent, err := request.WithValue(wire.ConfigureSettings, rewrite(endpoint.URL, endpoint.Token, endpoint.Certificate), schema.Type)
+	sent, err := request.WithValue(wire.ConfigureSettings, rewrite(endpoint.URL, endpoint.Token, endpoint.Certificate), block.Type())
 	if err != nil {
 		endpoint.Close()
 		return direct(errUnreadable)
 	}
-	return &configuration{original: request, sent: sent, endpoint: endpoint, proxies: proxies, fingerprint: p.fingerprintOf(given.Block, schemas)}
+	return &configuration{original: request, sent: sent, endpoint: endpoint, proxies: proxies, fingerprint: p.fingerprintOf(block)}
 }
 
 // providerVersion returns a [settings.Settings.Version]. An unknown release is taken for the last one of its protocol.
@@ -66,8 +62,8 @@ func (p *pool) providerVersion() string {
 	return "v3.1.0"
 }
 
-// newLines returns one API proxy for both halves of the provider, or one each if they connect differently.
-func (p *pool) newLines(given settings.Settings, request wire.Message) (map[settings.Half]*apiproxy.Proxy, error) {
+// newProxies returns one API proxy for both halves of the provider, or one each if they connect differently.
+func (p *pool) newProxies(given settings.Settings, request wire.Message) (map[settings.Half]*apiproxy.Proxy, error) {
 	kubeconfigsChanged := given.WatchKubeconfigs()
 	configs, err := given.Resolve()
 	if err != nil {

@@ -11,6 +11,8 @@ import (
 	"net"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/stats"
@@ -25,6 +27,8 @@ import (
 type Provider interface {
 	Call(ctx context.Context, method string, request wire.Message) (wire.Message, error)
 	Schemas() (wire.Schemas, error)
+	// Settings returns the provider block.
+	Settings() (cty.Value, error)
 	// APIProxy returns the API proxy that carries the provider's requests for the call's resource type,
 	// or an error that says in one clause why there is none. It stays the same for an instance.
 	// Only where kubernetes_manifest connects differently from the other types is its API proxy another.
@@ -36,6 +40,17 @@ type Provider interface {
 
 // Interceptor answers [wire.Read], [wire.Plan], [wire.Apply], [wire.ReadDataSource] and the validation of a resource.
 type Interceptor func(ctx context.Context, provider Provider, method string, request wire.Message) (wire.Message, error)
+
+// Recovering turns a panic, which is how cty reports a value of an unexpected
+// shape, into an error. Its text is dropped because it may quote a secret.
+func Recovering(step func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("an unexpected value (%T); please report this as a bug", cause)
+		}
+	}()
+	return step()
+}
 
 const (
 	// window is fixed, because gRPC sizes a dynamic one with a ping for nearly every small call.
@@ -163,6 +178,8 @@ func (b boundProvider) Call(ctx context.Context, method string, request wire.Mes
 }
 
 func (b boundProvider) Schemas() (wire.Schemas, error) { return b.pool.schemas() }
+
+func (b boundProvider) Settings() (cty.Value, error) { return b.pool.settings(b.instance) }
 
 func (b boundProvider) APIProxy() (*apiproxy.Proxy, error) {
 	return b.pool.proxy(b.instance, b.typeName)

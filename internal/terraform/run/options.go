@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes"
 	"github.com/hooktrail/hooktrail/internal/terraform/summary"
 )
 
@@ -45,6 +44,8 @@ type Options struct {
 	Readmit bool
 	// Remember plans an update of state alone for each resource that only dry runs explain, so that later plans need none.
 	Remember bool
+	// Heal plans an update of each Helm release that has drifted, which restores it.
+	Heal bool
 	// FullRefresh has the provider read each object, also one that hooktrail finds unchanged.
 	FullRefresh bool
 	// Summary names a file, ending in .json or .md, for what was hidden, what updates will change, and the drift that remains.
@@ -62,7 +63,7 @@ const (
 func (o *Options) switches() map[string]*bool {
 	return map[string]*bool{
 		explainVariable: &o.Explain, "HOOKTRAIL_READMIT": &o.Readmit, "HOOKTRAIL_REMEMBER": &o.Remember, "HOOKTRAIL_NO_DRY_RUNS": &o.NoDryRuns,
-		"HOOKTRAIL_FULL_REFRESH": &o.FullRefresh,
+		"HOOKTRAIL_FULL_REFRESH": &o.FullRefresh, "HOOKTRAIL_HEAL": &o.Heal,
 	}
 }
 
@@ -111,14 +112,4 @@ func (o Options) check() error {
 		return summary.File(o.Summary).Check()
 	}
 	return nil
-}
-
-func (o Options) forFilter() kubernetes.Options {
-	return kubernetes.Options{
-		RepairResourceVersion: !slices.Contains(o.Without, RepairResourceVersion),
-		RepairFieldManager:    !slices.Contains(o.Without, RepairFieldManager),
-		RepairTokenAccount:    !slices.Contains(o.Without, RepairTokenAccount),
-		FullRefresh:           o.FullRefresh,
-		Mode:                  kubernetes.Mode{NoDryRuns: o.NoDryRuns, Readmit: o.Readmit, Remember: o.Remember},
-	}
 }

@@ -63,14 +63,14 @@ func (p running) reattachConfig() (*plugin.ReattachConfig, error) {
 
 func (p running) protocolVersion() int { return cmp.Or(p.ProtocolVersion, 5) }
 
-// reattach has the dispatcher stand in for each Kubernetes provider that Terraform would
-// use, and returns the variables that tell Terraform so.
+// reattach has the dispatcher stand in for each Kubernetes or Helm provider that
+// Terraform would use, and returns the variables that tell Terraform so.
 func (r *run) reattach(ctx context.Context, d *dispatcher) ([]string, error) {
 	providers, err := runningProviders()
 	if err != nil {
 		return nil, err
 	}
-	protocols := r.kubernetesProtocols(providers)
+	protocols := r.protocols(providers)
 	if len(protocols) == 0 {
 		return nil, nil
 	}
@@ -86,17 +86,14 @@ func (r *run) reattach(ctx context.Context, d *dispatcher) ([]string, error) {
 	return []string{reattachVariable + "=" + string(text), outerVariable + "=" + usersReattached()}, err
 }
 
-// kubernetesProtocols returns the protocol version of each Kubernetes provider by its address:
-// of those that are running already, or else of those that are installed.
-func (r *run) kubernetesProtocols(providers map[string]running) map[string]int {
-	protocols := map[string]int{}
+// protocols returns the protocol version of each Kubernetes or Helm provider by its address.
+// One that is running already takes the place of the installed ones of its type.
+func (r *run) protocols(providers map[string]running) map[string]int {
+	protocols, isRunning := map[string]int{}, map[install.Type]bool{}
 	for address, p := range providers {
-		if install.IsKubernetes(address) {
-			protocols[address] = p.protocolVersion()
+		if t := install.TypeOf(address); t != "" {
+			protocols[address], isRunning[t] = p.protocolVersion(), true
 		}
-	}
-	if len(protocols) > 0 {
-		return protocols
 	}
 
 	// Terraform explains best what is wrong with a provider that is left to it. Another command may well run it elsewhere.
@@ -109,16 +106,18 @@ func (r *run) kubernetesProtocols(providers map[string]running) map[string]int {
 		fmt.Fprintf(messages, "hooktrail: not filtering: %v\n", err)
 	}
 	for _, p := range locked {
-		if p.IsInstalled(r.line.dir) {
+		switch {
+		case isRunning[install.TypeOf(p.Address)]:
+		case p.IsInstalled(r.line.dir):
 			protocols[p.Address] = protocolOf(p)
-		} else {
+		default:
 			fmt.Fprintf(messages, "hooktrail: not filtering: %s is not installed\n", p)
 		}
 	}
 	return protocols
 }
 
-// protocolOf returns the protocol version that a release of the provider speaks.
+// protocolOf returns the protocol version that a release of either provider speaks.
 func protocolOf(p install.Provider) int {
 	if semver.Compare(semver.Major("v"+p.Version), "v3") < 0 {
 		return 5

@@ -16,7 +16,6 @@ import (
 	"syscall"
 
 	"github.com/hooktrail/hooktrail/internal/terraform/install"
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/planfile"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/process"
@@ -97,7 +96,7 @@ type relayProcess struct {
 	relayJob
 	line     commandLine
 	server   *plugin.Server
-	filter   *kubernetes.Filter
+	filter   filter
 	findings summary.Collector
 	// locked is the zero value for a provider that was running already.
 	locked install.Provider
@@ -110,21 +109,19 @@ func (p *relayProcess) start(ctx context.Context) error {
 	if err := options.check(); err != nil {
 		return err
 	}
-	forFilter := options.forFilter()
-	forFilter.SavedPlan, forFilter.RefreshOnly = p.line.savedPlan(), p.line.refreshOnly
 	upstream, err := p.upstream()
 	if err != nil {
 		return err
 	}
 	// A saved plan has its own copy of the configuration, which was checked when the plan was made.
-	if upstream.Running == nil && forFilter.SavedPlan == nil && p.line.touchesResources() {
+	if upstream.Running == nil && p.line.savedPlan() == nil && p.line.touchesResources() {
 		if err = requirements.Check(p.locked, p.isOpenTofu()); err != nil {
 			return err
 		}
 	}
 	p.earlierPlan, _ = os.Stat(p.line.out)
-	p.filter = kubernetes.NewFilter(forFilter, &p.findings)
-	upstream.Log, upstream.Crashes = providerLog(), os.Stderr
+	p.filter = options.newFilter(install.TypeOf(p.Address), p.line, false, &p.findings)
+	upstream.Direct, upstream.Log, upstream.Crashes = install.TypeOf(p.Address) == install.Helm, providerLog(), os.Stderr
 	p.server, err = plugin.Start(ctx, p.Socket, upstream, p.filter.Intercept)
 	return err
 }

@@ -37,9 +37,9 @@ func (r *run) report() error {
 		switch {
 		case all.Filtered:
 		case r.isTerraform:
-			fmt.Fprintln(r.Messages, "hooktrail: nothing was filtered: Terraform used no Kubernetes provider behind hooktrail")
+			fmt.Fprintln(r.Messages, "hooktrail: nothing was filtered: Terraform used no Kubernetes or Helm provider behind hooktrail")
 		default:
-			fmt.Fprintf(r.Messages, "hooktrail: nothing was filtered: %s started no terraform or tofu from PATH that used the Kubernetes provider\n", r.Command[0])
+			fmt.Fprintf(r.Messages, "hooktrail: nothing was filtered: %s started no terraform or tofu from PATH that used the Kubernetes or Helm provider\n", r.Command[0])
 		}
 		if all.Filtered || r.isTerraform {
 			all.WriteLines(r.Messages, r.Explain, r.adviceOn(all.PlansToWrap))

@@ -1,5 +1,5 @@
-// Package run puts a relay in front of the unmodified Kubernetes provider, which hides what was
-// injected and keeps it through updates. [Run] does so around a command, and [Serve] in the provider's place.
+// Package run puts a relay in front of the unmodified Kubernetes and Helm providers.
+// [Run] does so around a command, and [Serve] in the provider's place.
 package run
 
 import (

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hooktrail/hooktrail/internal/terraform/install"
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/child"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/process"
@@ -22,7 +21,7 @@ func Serve(program string) {
 	// The plugin library takes the standard streams over, but Terraform still reads this one for the log and for crashes.
 	log := os.Stderr
 	if err := serve(program, log); err != nil {
-		plugin.ServeFailure("hooktrail cannot serve as the Kubernetes provider", err)
+		plugin.ServeFailure("hooktrail cannot serve as the provider", err)
 	}
 }
 
@@ -39,17 +38,16 @@ func serve(program string, log io.Writer) error {
 	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "PLUGIN_CLIENT_CERT=") })
 	// Terraform installs a package in the folder VERSION/PLATFORM.
 	upstream := stockUpstream(stock, filepath.Base(filepath.Dir(filepath.Dir(program))), environment)
-	upstream.Log, upstream.Crashes = log, log
+	provider := install.TypeOfProgram(filepath.Base(program))
+	upstream.Direct, upstream.Log, upstream.Crashes = provider == install.Helm, log, log
 	var findings summary.Collector
-	forFilter := options.forFilter()
-	forFilter.InPackage, forFilter.Explain = true, options.Explain && os.Getenv(findingsVariable) == ""
+	var line commandLine
 	// The plugin protocol says nothing of the command. Where that cannot be read, the notes in state stand in for a saved plan.
 	if terraform, err := process.Inspect(os.Getppid()); err == nil {
-		line := readCommandLine(terraform.Args[1:])
-		forFilter.SavedPlan, forFilter.RefreshOnly = line.savedPlan(), line.refreshOnly
+		line = readCommandLine(terraform.Args[1:])
 	}
 	run := child.ParentID()
-	return plugin.Serve(upstream, kubernetes.NewFilter(forFilter, &findings).Intercept, func() {
+	return plugin.Serve(upstream, options.newFilter(provider, line, true, &findings).Intercept, func() {
 		if err := handOver(findings.Summary(), summary.File(options.Summary), run); err != nil {
 			fmt.Fprintf(log, "[ERROR] hooktrail: the summary was not written: %v\n", err)
 		}

@@ -16,7 +16,7 @@ import (
 func stockUpstream(executable, version string, environment []string) plugin.Upstream {
 	if !wantsProviderLog() {
 		// Otherwise the provider writes trace logs for Terraform to throw away.
-		environment = append(environment, "TF_LOG_SDK=off", "TF_LOG_PROVIDER_KUBERNETES=off")
+		environment = append(environment, "TF_LOG_SDK=off", "TF_LOG_PROVIDER_KUBERNETES=off", "TF_LOG_PROVIDER_HELM=off")
 	}
 	return plugin.Upstream{Version: version, Command: func() *exec.Cmd {
 		cmd := exec.Command(executable)

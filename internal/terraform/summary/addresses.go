@@ -34,7 +34,7 @@ func (b *blocks) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, (*[]metadata)(b))
 }
 
-// attributes are those of a typed resource, a part or a manifest.
+// attributes are those of a typed resource, a partial resource, a manifest or a Helm release.
 type attributes struct {
 	Kind     string
 	Metadata blocks
@@ -62,7 +62,8 @@ func (s Summary) NameResources(stateFile []byte) {
 	for _, r := range st.Resources {
 		for _, instance := range r.Instances {
 			var a attributes
-			if r.Mode != "managed" || instance.Deposed != "" || !strings.HasPrefix(r.Type, "kubernetes_") || json.Unmarshal(instance.Attributes, &a) != nil {
+			isFiltered := strings.HasPrefix(r.Type, "kubernetes_") || r.Type == "helm_release"
+			if r.Mode != "managed" || instance.Deposed != "" || !isFiltered || json.Unmarshal(instance.Attributes, &a) != nil {
 				continue
 			}
 			t := target{r.Type, a.Object.Value.Kind, a.Object.Value.Metadata}
@@ -74,6 +75,9 @@ func (s Summary) NameResources(stateFile []byte) {
 	}
 	for i, r := range s.Resources {
 		name := metadata{r.Object.Name, r.Object.Namespace}
+		if r.Release != "" {
+			name.Namespace, name.Name, _ = strings.Cut(r.Release, "/")
+		}
 		found := slices.Concat(addresses[target{r.Type, "", name}], addresses[target{r.Type, r.Object.Kind, name}])
 		if len(found) == 1 && r.Address == "" {
 			s.Resources[i].Address = found[0]

@@ -17,7 +17,7 @@ const Version = 1
 // Summary is the JSON form.
 type Summary struct {
 	Version int `json:"version"`
-	// Filtered is false if no Kubernetes provider was used behind hooktrail.
+	// Filtered is false if no Kubernetes or Helm provider was used behind hooktrail.
 	Filtered bool `json:"filtered"`
 	// HiddenFields counts the hidden paths of all resources.
 	HiddenFields int        `json:"hiddenFields"`
@@ -32,6 +32,8 @@ type ID struct {
 	Object record.Subject `json:"object"`
 	// Cluster digests the API server's address.
 	Cluster string `json:"cluster"`
+	// Release is the namespace and name of the Helm release that the object belongs to.
+	Release string `json:"release,omitempty"`
 }
 
 // Resource is one that has something to report.
@@ -76,6 +78,9 @@ type Update struct {
 	Path string    `json:"path"`
 	Op   record.Op `json:"op"`
 }
+
+// WholeObject is the path of the [Drift] of an object that was deleted.
+const WholeObject = "(object)"
 
 // Drift is a value that another client has set. One without managers was removed.
 type Drift struct {
@@ -147,7 +152,7 @@ func (c *Collector) Summary() Summary {
 	s.PlansToWrap = append(s.PlansToWrap, c.plansToWrap...)
 	slices.SortFunc(s.Resources, func(a, b Resource) int {
 		return cmp.Or(cmp.Compare(a.Object.String(), b.Object.String()), cmp.Compare(a.Type, b.Type),
-			cmp.Compare(a.Object.APIVersion, b.Object.APIVersion), cmp.Compare(a.Cluster, b.Cluster))
+			cmp.Compare(a.Object.APIVersion, b.Object.APIVersion), cmp.Compare(a.Cluster, b.Cluster), cmp.Compare(a.Release, b.Release))
 	})
 	for _, r := range s.Resources {
 		s.HiddenFields += len(r.Hidden)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,27 @@ var UpdateVerbs = map[record.Op]string{
 var evidenceNames = map[Evidence]string{Record: "the record", State: "an earlier write", DryRun: "a dry run", Rule: "a rule"}
 
 func (h Hidden) String() string { return fmt.Sprintf("%s: %s by a %s", h.Path, h.Op, h.By) }
+
+// Cause says what happened to the value. Quote spells the name of a field manager.
+func (d Drift) Cause(quote func(string) string) string {
+	if len(d.Managers) == 0 {
+		return "removed"
+	}
+	return "set by " + strings.Join(mapped(d.Managers, quote), " and ")
+}
+
+func (d Drift) String() string { return d.Path + ": " + d.Cause(strconv.Quote) }
+
+// mostListed keeps a warning short.
+const mostListed = 12
+
+// List returns the lines as an indented paragraph of a warning.
+func List(lines []string) string {
+	if len(lines) > mostListed {
+		lines = append(slices.Clip(lines[:mostListed]), fmt.Sprintf("and %d more", len(lines)-mostListed))
+	}
+	return "\n\n  " + strings.Join(lines, "\n  ")
+}
 
 // Count says how much was hidden: "2 injected fields on 1 object".
 func (s Summary) Count() string {
@@ -65,17 +87,10 @@ func (s Summary) WriteLines(to io.Writer, explain bool, advice string) {
 // Markdown leads with what needs a reviewer's attention, and folds what was hidden.
 func (s Summary) Markdown() []byte {
 	if !s.Filtered {
-		return []byte("## hooktrail\n\n**Nothing was filtered**: no Kubernetes provider ran behind hooktrail.\n")
+		return []byte("## hooktrail\n\n**Nothing was filtered**: no Kubernetes or Helm provider ran behind hooktrail.\n")
 	}
-	drift := s.listed(func(r Resource) (lines []string) {
-		for _, d := range r.Drift {
-			cause := "removed"
-			if len(d.Managers) > 0 {
-				cause = "set by " + strings.Join(mapped(d.Managers, code), " and ")
-			}
-			lines = append(lines, code(d.Path)+": "+cause)
-		}
-		return lines
+	drift := s.listed(func(r Resource) []string {
+		return mapped(r.Drift, func(d Drift) string { return code(d.Path) + ": " + d.Cause(code) })
 	})
 	updates := s.listed(func(r Resource) []string {
 		return mapped(r.Updates, func(u Update) string { return UpdateVerbs[u.Op] + " " + code(u.Path) })

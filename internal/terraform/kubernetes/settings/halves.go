@@ -114,8 +114,12 @@ func (in lookup) shared() (source, error) {
 	o.AuthInfo.ClientKeyData = in.data("client_key", "KUBE_CLIENT_KEY_DATA")
 	o.AuthInfo.Password = in.text("password", "KUBE_PASSWORD")
 	o.AuthInfo.Token = in.text("token", "KUBE_TOKEN")
-	if blocks := attribute(in.block, "exec"); !blocks.IsNull() && blocks.LengthInt() > 0 {
-		o.AuthInfo.Exec = execConfig(blocks.AsValueSlice()[0])
+	switch plugin := attribute(in.block, "exec"); {
+	case plugin.IsNull():
+	case plugin.Type().IsObjectType():
+		o.AuthInfo.Exec = execConfig(plugin)
+	case plugin.LengthInt() > 0:
+		o.AuthInfo.Exec = execConfig(plugin.AsValueSlice()[0])
 	}
 	if insecure := in.text("insecure", "KUBE_INSECURE"); insecure != "" {
 		var err error

@@ -37,21 +37,28 @@ func (s Settings) load(src source) (*rest.Config, error) {
 
 // existing returns the paths as the provider would open them, or an error if one leads nowhere.
 func existing(paths []string) ([]string, error) {
-	var found []string
+	paths, err := expanded(paths)
 	for _, path := range paths {
+		if _, err := os.Stat(path); err != nil {
+			return nil, errors.New("a kubeconfig in the provider's settings does not exist")
+		}
+	}
+	return paths, err
+}
+
+// expanded replaces the ~ at the start of each path.
+func expanded(paths []string) ([]string, error) {
+	paths = slices.Clone(paths)
+	for i, path := range paths {
 		if below, inHome := strings.CutPrefix(path, "~"); inHome {
 			home, err := homeDir()
 			if err != nil || below != "" && below[0] != '/' && below[0] != '\\' {
 				return nil, errors.New("the ~ in a kubeconfig's path cannot be expanded")
 			}
-			path = filepath.Join(home, below)
+			paths[i] = filepath.Join(home, below)
 		}
-		if _, err := os.Stat(path); err != nil || path == "" {
-			return nil, errors.New("a kubeconfig in the provider's settings does not exist")
-		}
-		found = append(found, path)
 	}
-	return found, nil
+	return paths, nil
 }
 
 // homeDir prefers HOME on Windows too, as the provider does.
@@ -70,8 +77,12 @@ func (s Settings) WatchKubeconfigs() (haveChanged func() bool) {
 	// Settings that have an error get no API proxy, and so nobody asks about them.
 	typed, _ := s.typedSource()
 	manifest, _ := s.manifestSource()
+	return watch(slices.Concat(typed.kubeconfigs, manifest.kubeconfigs))
+}
+
+func watch(kubeconfigs []string) (haveChanged func() bool) {
 	read := func() (contents []string) {
-		for _, path := range slices.Concat(typed.kubeconfigs, manifest.kubeconfigs) {
+		for _, path := range kubeconfigs {
 			content, _ := os.ReadFile(path) // A file that is gone differs from what it was.
 			contents = append(contents, string(content))
 		}

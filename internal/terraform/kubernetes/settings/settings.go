@@ -113,7 +113,11 @@ func (s Settings) understood() error {
 			return fmt.Errorf("the provider has no setting %s", name)
 		}
 	}
-	for name, value := range s.Block.AsValueMap() {
+	return areUnderstood(s.Block)
+}
+
+func areUnderstood(block cty.Value) error {
+	for name, value := range block.AsValueMap() {
 		if slices.Contains(connecting, name) && !value.IsWhollyKnown() && !value.Type().IsPrimitiveType() {
 			return ErrUnknown
 		}

@@ -48,7 +48,7 @@ func Guard(name, address string, isOpenTofu bool) error {
 	var guarded bytes.Buffer
 	writer := zip.NewWriter(&guarded)
 	for _, file := range archive.File {
-		// A guard from another Kubernetes provider of the same run gives way: one is enough.
+		// A guard from another provider of the same run gives way: one is enough.
 		if path.Base(file.Name) != guardName {
 			err = errors.Join(err, writer.Copy(file))
 		}
@@ -66,8 +66,8 @@ func Guard(name, address string, isOpenTofu bool) error {
 // overrideFor returns an override file that adds the guard to the module's own constraint on a provider.
 func overrideFor(root requirements.Module, address string) map[string]any {
 	localName := "hooktrail"
-	if requirements.Names(root.Source("kubernetes"), address) {
-		localName = "kubernetes"
+	if requirements.Names(root.Source(path.Base(address)), address) {
+		localName = path.Base(address)
 	}
 	for name := range root.Required {
 		if requirements.Names(root.Source(name), address) {

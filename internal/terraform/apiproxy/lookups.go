@@ -1,4 +1,4 @@
-package kubernetes
+package apiproxy
 
 import (
 	"context"
@@ -14,28 +14,23 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
-	"github.com/hooktrail/hooktrail/internal/terraform/apiproxy"
 	"github.com/hooktrail/hooktrail/record"
 )
 
-// lookups reads what a run needs to know about the cluster of one object. It reads each
+// Lookups reads what a run needs to know about the cluster of one object. It reads each
 // thing once for the whole run, and only when it matters. One that cannot be read explains nothing.
-type lookups struct {
+type Lookups struct {
 	ctx   context.Context //nolint:containedctx // These serve one call.
-	proxy *apiproxy.Proxy
-	ref   apiproxy.Ref
-	// answers holds a function for each [lookupKey].
-	answers *sync.Map
+	proxy *Proxy
+	ref   Ref
 }
 
-type lookupKey struct {
-	proxy *apiproxy.Proxy
-	ref   apiproxy.Ref
-}
+// Lookups returns those for an object.
+func (p *Proxy) Lookups(ctx context.Context, ref Ref) Lookups { return Lookups{ctx, p, ref} }
 
 // lookUp sends a request once for each key, and keeps what read makes of the answer. That is nil after an error.
-func lookUp[T any](l lookups, key apiproxy.Ref, request apiproxy.Request, read func(answer map[string]any) T) T {
-	stored, _ := l.answers.LoadOrStore(lookupKey{l.proxy, key}, sync.OnceValue(func() T {
+func lookUp[T any](l Lookups, key Ref, request Request, read func(answer map[string]any) T) T {
+	stored, _ := l.proxy.answers.LoadOrStore(key, sync.OnceValue(func() T {
 		answer, _ := l.proxy.SendRetrying(l.ctx, request)
 		return read(answer)
 	}))
@@ -43,16 +38,17 @@ func lookUp[T any](l lookups, key apiproxy.Ref, request apiproxy.Request, read f
 	return get()
 }
 
-func (l lookups) PublicKeys() []ed25519.PublicKey {
+// PublicKeys returns the keys with which the recorder signs.
+func (l Lookups) PublicKeys() []ed25519.PublicKey {
 	if keys := l.keysIn(record.KeyHolder); keys != nil {
 		return keys
 	}
 	return l.keysIn(record.LocalKeyHolder)
 }
 
-func (l lookups) keysIn(holder string) []ed25519.PublicKey {
-	ref := apiproxy.Ref{Group: controllers.AdmissionGroup, Version: "v1", Resource: "validatingwebhookconfigurations", Name: holder}
-	return lookUp(l, ref, apiproxy.Request{Method: http.MethodGet, Ref: ref}, func(holder map[string]any) (keys []ed25519.PublicKey) {
+func (l Lookups) keysIn(holder string) []ed25519.PublicKey {
+	ref := Ref{Group: controllers.AdmissionGroup, Version: "v1", Resource: "validatingwebhookconfigurations", Name: holder}
+	return lookUp(l, ref, Request{Method: http.MethodGet, Ref: ref}, func(holder map[string]any) (keys []ed25519.PublicKey) {
 		webhooks, _ := holder["webhooks"].([]any)
 		for _, webhook := range webhooks {
 			encoded, _ := jsondiff.At(webhook, record.FieldPath("clientConfig", "caBundle")).(string)
@@ -63,21 +59,23 @@ func (l lookups) keysIn(holder string) []ed25519.PublicKey {
 	})
 }
 
-func (l lookups) Rules() []controllers.Rule {
-	ref := apiproxy.Ref{Group: controllers.AdmissionGroup, Version: "v1", Resource: "mutatingwebhookconfigurations", Name: controllers.PolicyHolder}
-	return lookUp(l, ref, apiproxy.Request{Method: http.MethodGet, Ref: ref}, func(holder map[string]any) []controllers.Rule {
+// Rules returns the rules of the recorder's policy.
+func (l Lookups) Rules() []controllers.Rule {
+	ref := Ref{Group: controllers.AdmissionGroup, Version: "v1", Resource: "mutatingwebhookconfigurations", Name: controllers.PolicyHolder}
+	return lookUp(l, ref, Request{Method: http.MethodGet, Ref: ref}, func(holder map[string]any) []controllers.Rule {
 		policy, _ := jsondiff.At(holder, record.FieldPath("metadata", "annotations", controllers.PolicyAnnotation)).(string)
 		return controllers.Published(policy)
 	})
 }
 
-func (l lookups) Definition() map[string]any {
+// Definition returns the openAPIV3Schema of a custom resource.
+func (l Lookups) Definition() map[string]any {
 	// The provider lists definitions, so its user need not have the right to get one.
-	request := apiproxy.Request{
-		Method: http.MethodGet, Ref: apiproxy.Ref{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"},
+	request := Request{
+		Method: http.MethodGet, Ref: Ref{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"},
 		Query: url.Values{"fieldSelector": {"metadata.name=" + l.ref.Resource + "." + l.ref.Group}},
 	}
-	return lookUp(l, apiproxy.Ref{Group: l.ref.Group, Version: l.ref.Version, Resource: l.ref.Resource}, request, func(list map[string]any) map[string]any {
+	return lookUp(l, Ref{Group: l.ref.Group, Version: l.ref.Version, Resource: l.ref.Resource}, request, func(list map[string]any) map[string]any {
 		definitions, _ := list["items"].([]any)
 		if len(definitions) == 0 {
 			return nil
@@ -89,8 +87,8 @@ func (l lookups) Definition() map[string]any {
 	})
 }
 
-// isReadOnly reports whether the provider's user is known to have no right to create or patch such objects.
-func (l lookups) isReadOnly() bool {
+// IsReadOnly reports whether the provider's user is known to have no right to create or patch such objects.
+func (l Lookups) IsReadOnly() bool {
 	isDenied := func(verb string) bool {
 		body, _ := json.Marshal(authorizationv1.SelfSubjectAccessReview{ // It has only strings.
 			TypeMeta: metav1.TypeMeta{APIVersion: "authorization.k8s.io/v1", Kind: "SelfSubjectAccessReview"},
@@ -98,8 +96,8 @@ func (l lookups) isReadOnly() bool {
 				ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: verb, Group: l.ref.Group, Resource: l.ref.Resource, Namespace: l.ref.Namespace},
 			},
 		})
-		request := apiproxy.Request{Method: http.MethodPost, Ref: apiproxy.Ref{Group: "authorization.k8s.io", Version: "v1", Resource: "selfsubjectaccessreviews"}, Body: body}
-		return lookUp(l, apiproxy.Ref{Group: l.ref.Group, Resource: l.ref.Resource, Namespace: l.ref.Namespace, Name: verb}, request, func(review map[string]any) bool {
+		request := Request{Method: http.MethodPost, Ref: Ref{Group: "authorization.k8s.io", Version: "v1", Resource: "selfsubjectaccessreviews"}, Body: body}
+		return lookUp(l, Ref{Group: l.ref.Group, Resource: l.ref.Resource, Namespace: l.ref.Namespace, Name: verb}, request, func(review map[string]any) bool {
 			return jsondiff.At(review, record.FieldPath("status", "allowed")) == false
 		})
 	}
