@@ -16,6 +16,7 @@ import (
 	applyv1 "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // resourceBlocks take an alias's number and a namespace.
@@ -169,7 +170,12 @@ func (e *estate) grow(ctx context.Context, resources int) error {
 
 // instanceFor rewrites the state of one object for another.
 func instanceFor(object *corev1.ConfigMap, index int, model map[string]any, of *corev1.ConfigMap) json.RawMessage {
-	rename := strings.NewReplacer(of.Name, object.Name, string(of.UID), string(object.UID))
+	// The state of a manifest has the record, whose signature is the object's own.
+	quotedRecord := func(of *corev1.ConfigMap) string {
+		text, _ := json.Marshal(of.Annotations[record.Annotation]) // It is a string.
+		return string(text)
+	}
+	rename := strings.NewReplacer(quotedRecord(of), quotedRecord(object), of.Name, object.Name, string(of.UID), string(object.UID))
 	encoded, _ := model["private"].(string)
 	private, _ := base64.StdEncoding.DecodeString(encoded) // Terraform wrote it.
 	instance := maps.Clone(model)

@@ -17,11 +17,12 @@ func rule(resources []string, operations ...registrationv1.OperationType) regist
 	}
 }
 
-// scope matches objects in a namespace or with its name. A namespace selector would match every cluster-scoped object.
+// scope matches objects in a namespace or with its name, and the copies of those in dry runs.
+// A namespace selector would match every cluster-scoped object.
 func scope(namespace string) registrationv1.MatchCondition {
 	return registrationv1.MatchCondition{
 		Name: "scope",
-		Expression: fmt.Sprintf("has(request.name) && request.name == %[1]q || has(request.namespace) && request.namespace == %[1]q",
-			namespace),
+		Expression: fmt.Sprintf(
+			"has(request.name) && request.name.matches('^%[1]s(-[a-z0-9]{8})?$') || has(request.namespace) && request.namespace == %[1]q", namespace),
 	}
 }

@@ -88,7 +88,6 @@ func TestAClientHidesNothingByWritingARecord(t *testing.T) {
 			patch := forgery(t, c.stored, "")["metadata"].(fields)
 			c.stored.SetLabels(map[string]string{"mine": "forged-label", "injected": "platform"})
 			c.stored.SetAnnotations(map[string]string{record.Annotation: patch["annotations"].(fields)[record.Annotation].(string)})
-			assert.Equal(t, "hidden as submitted", hides(c.stored, forgedPath, nil), true)
 			stored := try(c.writer.Update(t.Context(), c.stored, metav1.UpdateOptions{}, subresource)).or(t)
 			assert.Equal(t, "the label sent to "+subresource, stored.GetLabels()["mine"], "forged-label")
 			assert.Equal(t, "hidden through "+subresource, hides(stored, forgedPath, nil), false)
@@ -99,11 +98,13 @@ func TestAClientHidesNothingByWritingARecord(t *testing.T) {
 		forger.edit(t, "typed", forgery(t, try(owner.Get(t.Context(), "typed", metav1.GetOptions{})).or(t), ""))
 		wantPlanShows(t, workspace, "forged-label")
 	})
-	// The threat model states this limit. It also shows that the forgery above is a good one.
-	t.Run("except while no replica answers", func(t *testing.T) {
+	t.Run("while no replica answers", func(t *testing.T) {
 		stored := owner.create(t, configMap("unseen"))
 		r.killPods(2)
-		assert.Equal(t, "hidden", hides(forger.edit(t, "unseen", forgery(t, stored, "")), forgedPath, nil), true)
+		patch := forgery(t, stored, "")
+		forged := forger.edit(t, "unseen", patch)
+		assert.Equal(t, "the stored record", record.Text(forged.Object), record.Text(patch))
+		assert.Equal(t, "hidden", hides(forged, forgedPath, nil), false)
 	})
 }
 

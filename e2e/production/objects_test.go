@@ -153,9 +153,11 @@ func (w *writer) edit(t *testing.T, objectName string, patch fields, subresource
 // explained returns the entries that a reader of the object's record would act on.
 func explained(o *object) []record.Finding {
 	var keys []ed25519.PublicKey
-	holder, err := cluster.Person.Clientset.AdmissionregistrationV1().ValidatingWebhookConfigurations().Get(context.Background(), record.KeyHolder, metav1.GetOptions{})
-	if err == nil {
-		keys = record.PublicKeys(holder.Webhooks[0].ClientConfig.CABundle)
+	for _, name := range []string{record.KeyHolder, record.LocalKeyHolder} {
+		holder, err := cluster.Person.Clientset.AdmissionregistrationV1().ValidatingWebhookConfigurations().Get(context.Background(), name, metav1.GetOptions{})
+		if err == nil && keys == nil {
+			keys = record.PublicKeys(holder.Webhooks[0].ClientConfig.CABundle)
+		}
 	}
 	r, _ := record.DecodeVerified(record.SubjectOf(o.Object), record.Text(o.Object), keys)
 	return slices.DeleteFunc(r.Check(o.Object, nil), func(f record.Finding) bool { return f.State == record.Differs || f.Unverified })

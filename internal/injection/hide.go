@@ -134,6 +134,12 @@ func (e Explanation) LeftoversIn(visible map[string]any) Leftovers {
 	return leftovers
 }
 
+// LeftoversIn returns the remembered injections that a visible object has just as they were stored. It needs no live object.
+func (m Memory) LeftoversIn(s schema.Schema, visible map[string]any) Leftovers {
+	sent, stored := jsondiff.Diff(s, withoutRemembered(jsondiff.Diff(s, m.Sent, m.Stored), visible), visible).Pair()
+	return Leftovers{Pair: Pair{sent, stored}}
+}
+
 // Hide undoes the leftovers in the object that state shows, unless the configured object has them too.
 // Planned is the configured object with the provider's defaults. It returns the places of what it undid.
 func (l Leftovers) Hide(s schema.Schema, shown, configured, planned map[string]any) (map[string]any, []Place) {

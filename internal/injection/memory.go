@@ -76,7 +76,7 @@ func (r Resource) Remember(sent, result map[string]any, kept []*jsondiff.Change)
 	for _, c := range kept {
 		wasKept[c.ID] = true
 	}
-	owners, all := e.Senders().In(admitted), jsondiff.Diff(e.Schema, sent, admitted)
+	owners, all := e.Owners().In(admitted), jsondiff.Diff(e.Schema, sent, admitted)
 	// Both sides get the defaults, so that they are no differences.
 	withDefaults := all.Edit(sent, sent, func(c *jsondiff.Change, at jsondiff.Site) any {
 		if c.IsAtomicList() && c.Op == record.Changed {

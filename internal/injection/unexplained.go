@@ -94,13 +94,13 @@ func (e Explanation) suspects(configured map[string]any, changes []*jsondiff.Cha
 		changes, object = unexplained, e.Bare
 	}
 	root, isComplete := e.Senders(), r.Memory.isComplete(e.Live)
-	owners := root.In(object)
+	owners, wasConfigured := root.In(object), setOf(r.Memory.Configured)
 	// Plain Terraform's server-side apply sends back what it has read, so only an update shows what was configured.
 	updates := slices.ContainsFunc(ownership.Managers(e.Live), func(m ownership.Manager) bool { return r.IsOwn(m) && !m.Applied })
 	return slices.DeleteFunc(slices.Clone(changes), func(c *jsondiff.Change) bool {
 		at := owners.At(c.Location)
 		switch {
-		case !isUnexplained[c.ID]:
+		case !isUnexplained[c.ID], wasConfigured[idOf(c)]:
 			return true
 		case isComplete:
 			return c.Op != record.Added || !at.IsUnowned() // Any other difference is a change in the configuration, or drift.

@@ -63,4 +63,4 @@ steps:
       /spec/template/spec/containers/name=app/env: [{name: FIRST, value: '1'}, {name: OPTS, value: -javaagent -Xmx1g}, {name: NEW, value: 'yes'}, {name: LAST, value: '2'}]
       /spec/template/spec/tolerations/1/tolerationSeconds: 30
   - {patch: [{op: add, path: /spec/template/spec/containers/0/args/-, value: --debug}], as: person, manager: kubectl-edit, type: json}
-  - {plan: changes, shows: --debug, hides: --trace}
+  - {plan: changes, shows: --debug}

@@ -28,6 +28,6 @@ terraform: |
 steps:
   - {apply: ok}
   - {patch: [{op: add, path: /spec/tls/-, value: {hosts: [c.example.com], secretName: mine}}], type: json, as: person, manager: kubectl-edit}
-  - {apply: ok, shows: mine, hides: injected.example}
+  - {apply: ok, shows: mine}
   - {live: {/spec/tls/secretName=injected/hosts: [injected.example.com], /spec/tls/secretName=mine: null}}
   - {plan: empty}

@@ -1,4 +1,4 @@
-about: A plain apply gives a name-only Secret's injected keys to before-first-apply. They stay recorded, and a dry run vouches for them, so that they can be taken over. A person's key still conflicts.
+about: A plain apply gives a name-only Secret's injected keys to before-first-apply. They stay recorded, so that they can be taken over. A person's key still conflicts.
 object: secret/app
 webhooks:
   - resources: [secrets]

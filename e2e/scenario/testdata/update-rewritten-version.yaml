@@ -1,4 +1,4 @@
-about: A webhook replaces a short value in a list, on creation. The configuration's next value takes its place, and does not join it.
+about: A webhook replaces a short value in a list, on creation. The list then becomes what a new object would get, and the configuration's next value does not join it.
 object: widget/app
 webhooks:
   - resources: [widgets]
@@ -16,5 +16,5 @@ terraform: |
 steps:
   - {apply: ok}
   - {apply: ok, v: 2}
-  - {live: {/spec/requirements/key=release/values: [v2]}}
+  - {live: {/spec/requirements/key=release/values: [v9]}}
   - {plan: empty}

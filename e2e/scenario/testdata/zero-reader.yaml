@@ -36,7 +36,7 @@ terraform: |
       name      = "app"
       namespace = var.ns
     }
-    data = { password = "vault:path-${var.v}" }
+    data = { password = "vault:path" }
   }
   resource "kubernetes_manifest" "applied" {
     computed_fields = var.v == "1" ? ["metadata.labels", "metadata.annotations", "spec.template.spec.containers"] : null

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/injection"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
+	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/settings"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 	"github.com/hooktrail/hooktrail/record"
@@ -40,6 +41,9 @@ func (h typedHandler) read(c *call) error {
 	n := c.note()
 	resource := h.resource(prior, n)
 	o, err := c.reach(h.Subject(prior), &resource)
+	if errors.Is(c.noProxy, settings.ErrUnknown) {
+		return h.readWithoutProxy(c, n)
+	}
 	if o == nil {
 		return err
 	}
@@ -64,6 +68,18 @@ func (h typedHandler) read(c *call) error {
 	return (&target{c, o, resource, live}).warnOfDriftSince(e, prior, h.Object)
 }
 
+// readWithoutProxy hides nothing in state. It notes the remembered injections as leftovers, for the plan to hide.
+func (h typedHandler) readWithoutProxy(c *call, n note) error {
+	state, err := c.forwardForState(c.request)
+	if err != nil || state.IsNull() {
+		return err
+	}
+	if remembered := n.LeftoversIn(h.Schema, h.Object(state)); !remembered.IsEmpty() {
+		n.Leftovers = remembered
+	}
+	return c.keepNote(n)
+}
+
 // hide takes the injections out of the state that the provider has returned, and keeps the note. An injection stays if
 // the wanted state has it too, be it Terraform's or left by a plain run, since only a plan can tell. So does one that a
 // plan has left for the cluster to compute. The first of the sources is the state that Terraform last had or planned.
@@ -76,7 +92,8 @@ func (h typedHandler) hide(c *call, n note, e injection.Explanation, wanted cty.
 	if err != nil || state.IsNull() {
 		return err
 	}
-	object, hidden := injection.Hide(e.All, h.Object(state), h.Object(wanted), h.Object(sources[0]))
+	shown := h.Object(state)
+	object, hidden := injection.Hide(e.All, shown, h.WithComputed(h.Object(wanted), shown), h.Object(sources[0]))
 	visible := h.State(object, state, sources...)
 	if n.Leftovers = e.LeftoversIn(object); !visible.RawEquals(state) {
 		n.Hidden = e.PlacesOf(hidden)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -34,6 +35,11 @@ func (m *Mapping) Configured(config cty.Value) map[string]any {
 		data[key], object[secretData] = unknown, data
 	}
 	return object
+}
+
+// WithComputed returns a planned object in which each value that was unknown is the one that the cluster has.
+func (m *Mapping) WithComputed(planned, live map[string]any) map[string]any {
+	return jsondiff.Diff(m.Schema, planned, live).Apply(planned, func(c *jsondiff.Change) bool { return c.Before == unknown && c.After != nil })
 }
 
 // Subject names the object that a state describes.

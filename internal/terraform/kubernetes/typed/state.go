@@ -15,6 +15,10 @@ import (
 // as is needed to describe object. What base lacks is taken from the others as
 // they spell it. The object may have values in the spelling of the API too.
 func (m *Mapping) State(object map[string]any, base cty.Value, others ...cty.Value) cty.Value {
+	// The state of an imported Secret has its binary values in data, and a plain plan leaves them there.
+	if m.Kind.Kind == "Secret" && reflect.DeepEqual(m.Object(base), object) {
+		return base
+	}
 	sources := append([]cty.Value{base}, others...)
 	folded := make([]cty.Value, len(sources))
 	for i, source := range sources {

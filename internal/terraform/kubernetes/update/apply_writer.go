@@ -230,12 +230,18 @@ func (a *applying) withStringData(body map[string]any) map[string]any {
 // isUncontested reports whether nobody disagrees with an apply in any of the fields in which it conflicts. That is so if:
 //
 //   - The other manager is the resource itself, by an earlier patch.
-//   - The field is an injection that the API server has given to [ownership.BeforeFirstApply].
+//   - The field is an injection or the record, which the API server has given to [ownership.BeforeFirstApply].
 //   - A known controller has only added to the value or respelled it, and the rest is as Terraform last applied it.
 func isUncontested(e injection.Explanation, conflict error) bool {
 	status, _ := errors.AsType[*apierrors.StatusError](conflict)
 	content := dryrun.Content(e.Live)
-	var injected, shared []string
+	injected, shared := []string{".metadata.annotations." + record.Annotation}, []string{}
+	for key := range asObject(content["data"]) {
+		// An edit to a Secret without managedFields leaves no trace, so its recorded keys hide nothing. They are nobody's, though.
+		if e.SourceOf(record.FieldPath("data", key)).Evidence == injection.InRecord {
+			injected = append(injected, ".data."+key)
+		}
+	}
 	for _, c := range e.ByAdmission.Changes {
 		if c.Op == record.Added {
 			injected = append(injected, ownership.FieldPath(e.Schema, e.Admitted, c.Location).String())
