@@ -21,6 +21,7 @@ provider_2=2.38.0
 provider_2_30=2.30.0
 kubectl_provider=2.1.3
 helm_provider=3.1.2
+helm_provider_2=2.17.0
 golangci_lint=2.12.2
 actionlint=1.7.12
 
@@ -74,7 +75,7 @@ cluster_from_conda() {
     "terraform=$terraform" "opentofu=$opentofu" "kubernetes-helm=$helm" \
     "terraform-provider-kubernetes=$provider_3" "terraform-provider-kubectl=$kubectl_provider" \
     "terraform-provider-helm=$helm_provider" "terragrunt=$terragrunt"
-  conda_prefix provider-2 --no-deps "terraform-provider-kubernetes=$provider_2"
+  conda_prefix provider-2 --no-deps "terraform-provider-kubernetes=$provider_2" "terraform-provider-helm=$helm_provider_2"
   conda_prefix provider-2.30 --no-deps "terraform-provider-kubernetes=$provider_2_30"
   link "$tools/conda/cluster/bin" etcd kube-apiserver kube-controller-manager kubectl helm terraform tofu terragrunt
 
@@ -84,8 +85,9 @@ cluster_from_conda() {
   mirror 2.30 kubernetes "$provider_2_30" "$tools/conda/provider-2.30/$plugins/kubernetes/$provider_2_30"/*
   for major in 2 3; do
     mirror "$major" kubectl "$kubectl_provider" "$tools/conda/cluster/$plugins/kubectl/$kubectl_provider"/*
-    mirror "$major" helm "$helm_provider" "$tools/conda/cluster/$plugins/helm/$helm_provider"/*
   done
+  mirror 3 helm "$helm_provider" "$tools/conda/cluster/$plugins/helm/$helm_provider"/*
+  mirror 2 helm "$helm_provider_2" "$tools/conda/provider-2/$plugins/helm/$helm_provider_2"/*
 }
 
 # download_provider SOURCE VERSION has the user's Terraform fetch a provider, and prints its folder.
@@ -120,9 +122,9 @@ cluster_from_envtest() {
     mirror "$major" kubectl "$kubectl_provider" "$folder"
   done
   folder=$(download_provider hashicorp/helm "$helm_provider")
-  for major in 2 3; do
-    mirror "$major" helm "$helm_provider" "$folder"
-  done
+  mirror 3 helm "$helm_provider" "$folder"
+  folder=$(download_provider hashicorp/helm "$helm_provider_2")
+  mirror 2 helm "$helm_provider_2" "$folder"
 }
 
 lint_from_conda() {
@@ -155,7 +157,7 @@ esac
 
 for group in "${@:-cluster}"; do
   case $group in
-    cluster) pins="$kubernetes $envtest_kubernetes $etcd $terraform $opentofu $terragrunt $helm $provider_3 $provider_2 $provider_2_30 $kubectl_provider $helm_provider" ;;
+    cluster) pins="$kubernetes $envtest_kubernetes $etcd $terraform $opentofu $terragrunt $helm $provider_3 $provider_2 $provider_2_30 $kubectl_provider $helm_provider $helm_provider_2" ;;
     lint) pins="$golangci_lint $actionlint" ;;
     *) fail "unknown group '$group'; want cluster or lint" ;;
   esac

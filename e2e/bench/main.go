@@ -56,11 +56,12 @@ var comparisons = map[string]comparison{
 	"writes": compareWrites, "handlers": compareHandlers, "load": sustainLoad,
 	"typed": compareTypedPlans, "manifests": compareManifestPlans, "aliases": compareAliases, "audit": compareAudits,
 	"one-provider": compareOneProvider, "applies": compareApplies, "first-plans": compareFirstPlans, "package": comparePackage, "growth": compareGrowth,
+	"helm": compareReleases,
 }
 
 func main() {
 	serveFloorIfAsked()
-	names := flag.String("rows", "writes,handlers,load,typed,manifests,one-provider,applies,first-plans,growth,package,aliases,audit", "the comparisons to run")
+	names := flag.String("rows", "writes,handlers,load,typed,manifests,one-provider,applies,first-plans,growth,helm,package,aliases,audit", "the comparisons to run")
 	shrink := flag.Bool("small", false, "use sizes that only show that the comparisons work")
 	flag.Parse()
 	s := full

@@ -1,6 +1,13 @@
 package main
 
-import "context"
+import (
+	"context"
+	"embed"
+	"errors"
+	"os"
+
+	"github.com/hooktrail/hooktrail/e2e/lab"
+)
 
 // script is the demo. cli is "terraform" or "tofu".
 func script(cli string) []scene {
@@ -67,11 +74,59 @@ func script(cli string) []scene {
 			command: []string{"hooktrail", "explain", "deployment/shop"},
 			shows:   []string{"cost-center", "added by"},
 		},
+		{
+			before:  installRelease,
+			claim:   "The Helm release in ./cache has a Deployment too, and somebody changes its image.",
+			command: []string{"kubectl", "set", "image", "deployment/cache", "cache=debug:1"},
+			shows:   []string{"image updated"},
+		},
+		{
+			claim:   "Plain Terraform is blind to that.",
+			command: []string{cli, "-chdir=cache", "plan", "-detailed-exitcode"},
+			shows:   []string{"No changes."},
+		},
+		{
+			claim:   "--heal shows the edit, and not the injections.",
+			command: []string{"hooktrail", "run", "--heal", "--", cli, "-chdir=cache", "plan", "-detailed-exitcode", "-out=plan"},
+			status:  2,
+			shows:   []string{"containers[name=cache].image", "kubectl-set"},
+			hides:   []string{"cost-center", "proxy"},
+		},
+		{
+			claim:   "The apply restores just that field.",
+			command: []string{"hooktrail", "run", "--", cli, "-chdir=cache", "apply", "plan"},
+			shows:   []string{"1 changed"},
+		},
+		{
+			claim:   "The image is back, and the proxy has stayed.",
+			command: []string{"kubectl", "get", "deployment/cache", "-o", "jsonpath={.spec.template.spec.containers[*].image}"},
+			shows:   []string{"redis:8 " + newProxy},
+		},
 	}
 }
 
 func installRecorder(ctx context.Context, s stage) error {
 	_, err := s.cluster.StartRecorder(ctx)
+	return err
+}
+
+//go:embed cache
+var release embed.FS
+
+func installRelease(ctx context.Context, s stage) error {
+	mirror, err := lab.Provider3.Mirror()
+	if err == nil {
+		err = os.CopyFS(s.workspace.Dir, release)
+	}
+	for _, args := range [][]string{{"init", "-plugin-dir=" + mirror}, {"apply", "-auto-approve"}} {
+		var result lab.Result
+		if err == nil {
+			result, err = s.workspace.Plain(ctx, append([]string{"-chdir=cache"}, args...)...)
+		}
+		if err == nil && result.ExitCode != 0 {
+			err = errors.New(result.Output)
+		}
+	}
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
 )
@@ -115,7 +116,9 @@ func (step Step) checkStatus(status int) error {
 }
 
 func (step Step) checkOutput(output string) error {
-	matches := func(pattern string) bool { return regexp.MustCompile("(?s)" + pattern).MatchString(output) }
+	matches := func(pattern string) bool {
+		return !slices.ContainsFunc(partsOf(pattern), func(part string) bool { return !regexp.MustCompile("(?s)" + part).MatchString(output) })
+	}
 	switch {
 	case gaveUp.MatchString(output) && !gaveUp.MatchString(step.Shows):
 		return errors.New("hooktrail gave up on a resource")
@@ -125,6 +128,14 @@ func (step Step) checkOutput(output string) error {
 		return fmt.Errorf("the output holds /%s/", step.Hides)
 	}
 	return nil
+}
+
+// partsOf splits a pattern of the form (?=A)(?=B), which asks for both, and which Go's regular expressions lack.
+func partsOf(pattern string) []string {
+	if lookaheads, isList := strings.CutPrefix(pattern, "(?="); isList {
+		return strings.Split(strings.TrimSuffix(lookaheads, ")"), ")(?=")
+	}
+	return []string{pattern}
 }
 
 func checkCount(key string, want *int, requests []string) error {

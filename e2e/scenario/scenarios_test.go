@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hooktrail/hooktrail/e2e/lab"
@@ -28,7 +29,7 @@ type combination struct {
 var combinations = []combination{
 	{cli: lab.Terraform, provider: lab.Provider3},
 	{cli: lab.OpenTofu, provider: lab.Provider3, sample: []string{
-		"drift-over-injected", "manifest-sidecar", "meta-injected-keys", "provider-chained-version", "spec-sidecar-first",
+		"drift-over-injected", "helm-handed-over", "manifest-sidecar", "meta-injected-keys", "provider-chained-version", "spec-sidecar-first",
 		"update-injector-upgraded", "update-keeps-last-label", "zero-label",
 	}},
 	{cli: lab.Terraform, provider: lab.Provider2, sample: []string{
@@ -38,7 +39,7 @@ var combinations = []combination{
 	{cli: lab.OpenTofu, provider: lab.Provider2, sample: []string{"drift-label-by-person"}},
 	{cli: lab.Terraform, provider: lab.Provider3, packaged: true, sample: []string{
 		"drift-over-injected", "manifest-sidecar", "parity-refresh-only", "parity-unknown-setting", "provider-shared-manager",
-		"update-after-denial", "update-readmit",
+		"helm-with-upgrade", "update-after-denial", "update-readmit",
 	}},
 	{cli: lab.OpenTofu, provider: lab.Provider2, packaged: true, sample: []string{"update-injector-upgraded", "update-write-only-secret"}},
 }
@@ -46,7 +47,7 @@ var combinations = []combination{
 // These scenarios must also pass in a cluster that has no recorder. The second list is played only with -all.
 var (
 	sampleWithoutRecorder = []string{
-		"drift-in-injected-list", "drift-over-injected", "drift-under-rewrite", "exact-blind-append", "manifest-list-reordered",
+		"drift-in-injected-list", "drift-over-injected", "drift-under-rewrite", "exact-blind-append", "helm-edited-injection", "manifest-list-reordered",
 		"manifest-sidecar", "meta-create-only", "meta-new-value-each-write", "provider-shared-manager",
 		"server-token-volume", "spec-field-removed", "spec-secret-key", "spec-sidecar-first",
 	}
@@ -81,7 +82,9 @@ func TestScenarios(t *testing.T) {
 				label += "p"
 			}
 			for _, name := range slices.Sorted(maps.Keys(scenarios)) {
-				if s := scenarios[name]; s.OwnsRecorder() == ownRecorder && (*all && !c.packaged || c.sample == nil || slices.Contains(c.sample, name)) {
+				// The Helm provider of the same age as provider 2 is too old to be checked.
+				playsAll := *all && !c.packaged && (c.provider == lab.Provider3 || !strings.HasPrefix(name, "helm-"))
+				if s := scenarios[name]; s.OwnsRecorder() == ownRecorder && (playsAll || c.sample == nil || slices.Contains(c.sample, name)) {
 					t.Run(label+"/"+name, func(t *testing.T) {
 						play(t, cluster, s, scenario.Setting{Namespace: name + "-" + label, CLI: c.cli, Provider: c.provider, Packaged: c.packaged})
 					})

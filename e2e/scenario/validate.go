@@ -84,7 +84,7 @@ func (s *Scenario) validateValues(step Step) error {
 	case step.Webhook != nil && (*step.Webhook < 0 || *step.Webhook >= len(s.Webhooks)):
 		return fmt.Errorf("there is no webhook %d", *step.Webhook)
 	}
-	for _, pattern := range []string{step.Shows, step.Hides} {
+	for _, pattern := range slices.Concat(partsOf(step.Shows), partsOf(step.Hides)) {
 		if _, err := regexp.Compile(pattern); err != nil {
 			return err
 		}

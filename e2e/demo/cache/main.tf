@@ -1,0 +1,6 @@
+resource "helm_release" "cache" {
+  name      = "cache"
+  namespace = "default"
+  chart     = "./chart"
+  wait      = false
+}
