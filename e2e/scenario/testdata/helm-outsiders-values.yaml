@@ -17,7 +17,7 @@ terraform: |
 steps:
   - {apply: ok}
   - {helm: [upgrade, app, ./chart, --set, mode=open]}
-  - {plan: empty, env: {HOOKTRAIL_HEAL: '0'}, shows: 'upgraded or rolled back.*"helm".*--heal'}
+  - {plan: empty, env: {HOOKTRAIL_HEAL: '0'}, shows: 'upgraded or rolled back.*"Helm".*--heal'}
   - {apply: ok}
   - live: {/data/mode: safe}
   - {apply: ok, v: 2}

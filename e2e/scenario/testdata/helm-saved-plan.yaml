@@ -23,7 +23,7 @@ steps:
   - live: {/data/a: safe, /data/b: open}
   - {plan: changes, args: [-out=saved], env: {HOOKTRAIL_HEAL: '1'}}
   - {kubectl: [delete, configmap/app]}
-  - {apply: fails, args: [saved], shows: deleted after the plan, writes: 0}
+  - {apply: fails, args: [saved], shows: it was deleted, writes: 0}
   - {plan: changes, args: [-out=saved], env: {HOOKTRAIL_HEAL: '1'}}
   - {helm: [upgrade, app, ./chart]}
   - {apply: fails, args: [saved], shows: release has changed, writes: 0}

@@ -26,10 +26,10 @@ steps:
   - {apply: ok, shows: spec.replicas}
   - live: {/spec/replicas: 2}
   - {kubectl: [autoscale, deployment/app, --max=9]}
+  - {kubectl: [scale, deployment/app, --replicas=7]}
+  - {plan: changes, shows: 'spec.replicas.*kubectl'}
   - {patch: {spec: {replicas: 0}}, subresource: scale, as: pipeline, manager: keda}
   - {plan: empty, hides: Warning}
   - {kubectl: [set, image, deployment/app, app=debug:1]}
   - {apply: ok, hides: replicas}
   - live: {/spec/replicas: 0, /spec/template/spec/containers/0/image: 'nginx:1.1'}
-  - {kubectl: [scale, deployment/app, --replicas=7]}
-  - {plan: changes, shows: 'spec.replicas.*kubectl'}

@@ -36,7 +36,7 @@ var (
 //
 //  1. A declared field that Helm no longer owns is an edit, unless a known controller has set it.
 //  2. An addition is an edit as far as a hand tool owns it. Filling a declared empty string counts as an addition.
-//  3. Whoever scales to zero leaves no owner. That is an edit, unless an autoscaler targets the object.
+//  3. Whoever scales to zero, or up from there, leaves no owner. That is an edit, unless an autoscaler targets the object.
 //
 // The order of a keyed list has no owner, so a change to it alone is not seen.
 func (o *object) compare(ctx context.Context, isAutoscaled func() bool) comparison {
@@ -64,7 +64,7 @@ func (o *object) compare(ctx context.Context, isAutoscaled func() bool) comparis
 		isCount := slices.Equal(change.Path, replicasPath)
 		switch {
 		case isCount && (isAddition || !byPerson) && isAutoscaled(), !byPerson && isKnownController(owners, change.Path):
-		case !isAddition, isCount && len(owners) == 0 && jsondiff.Equal(change.After, 0):
+		case !isAddition, isCount && len(owners) == 0 && change.HasDefault:
 			return change.Before
 		case byPerson:
 			if rest := withoutOwned(people.At(change.Location), change.After, change.Path.Last().IsElement()); rest != nil {

@@ -148,7 +148,7 @@ func isProvider(manager string) bool { return record.Glob(ownership.HelmManagers
 
 // isHelm reports whether a field manager is the provider's, the Helm CLI's, or that of whatever else made the revision.
 func (r *release) isHelm(m ownership.Manager) bool {
-	return m.Subresource == "" && (isProvider(m.Name) || m.Name == "helm" || slices.Contains(r.writers(), m.Name))
+	return m.Subresource == "" && (isProvider(m.Name) || strings.EqualFold(m.Name, "helm") || slices.Contains(r.writers(), m.Name))
 }
 
 // fieldManager returns the one under which to heal. The provider writes under the name of its program.
