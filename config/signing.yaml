@@ -35,6 +35,7 @@ metadata:
     app.kubernetes.io/instance: "hooktrail"
     app.kubernetes.io/version: "v0.1.0"
   annotations:
+    admissions.enforcer/disabled: "true"
     cert-manager.io/inject-ca-from: hooktrail/hooktrail-signing
 webhooks:
   - name: signing-key.hooktrail.admission.kubernetes.io

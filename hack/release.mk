@@ -19,3 +19,16 @@ image: ## Build an OCI image into dist/image, without a daemon
 	$(call stage,$(IMAGE_PLATFORMS))
 	rm -rf '$(DIST)/image'
 	go run ./hack/image -dir '$(DIST)' -version '$(VERSION)' -source '$(REPOSITORY_URL)' $(IMAGE_PLATFORMS)
+
+generate: generate-licenses
+verify: verify-licenses
+
+.PHONY: generate-licenses
+generate-licenses:
+	cp LICENSE internal/licenses/
+	hack/licenses.sh >internal/licenses/THIRD_PARTY_LICENSES
+
+.PHONY: verify-licenses
+verify-licenses:
+	cmp LICENSE internal/licenses/LICENSE
+	hack/licenses.sh | cmp - internal/licenses/THIRD_PARTY_LICENSES

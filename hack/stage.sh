@@ -11,16 +11,4 @@ folder=$(cd "$folder" && pwd)
 cd "$(dirname "$0")/.."
 
 go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$folder/" ./cmd/hooktrail
-cp LICENSE "$folder/"
-
-shopt -s nullglob nocaseglob
-{
-  echo "std $(go env GOVERSION) $(go env GOROOT)"
-  go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/hooktrail |
-    LC_ALL=C sort -u
-} | while read -r module release source; do
-  printf '======== %s %s\n\n' "$module" "$release"
-  for file in "$source"/licen[cs]e* "$source"/copying* "$source"/notice*; do
-    [[ -d $file ]] || { cat "$file" && echo; }
-  done
-done >"$folder/THIRD_PARTY_LICENSES"
+cp LICENSE internal/licenses/THIRD_PARTY_LICENSES "$folder/"

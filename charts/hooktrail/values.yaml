@@ -2,6 +2,9 @@
 # above a value describes it. A line "@schema {...}" adds JSON Schema keywords, and makes the value
 # one row whose content is checked by those keywords alone.
 
+# Install the recorder. A parent chart can name this in its `condition`.
+enabled: true
+
 image:
   # Where you pushed the image. None is published yet.
   repository: hooktrail
@@ -195,9 +198,9 @@ webhook:
   # Admission rules in place of the wildcard, where a cluster forbids that. List each resource with its `/status`.
   # @schema {"items": {"type": "object"}}
   rules: []
-  # Annotations for both webhook configurations, as for a CA injector.
-  # @schema {"additionalProperties": {"type": "string"}}
-  annotations: {}
+  # Annotations for both webhook configurations, as for a CA injector. The default keeps AKS from editing them.
+  # @schema {"additionalProperties": {"type": ["string", "null"]}}
+  annotations: {admissions.enforcer/disabled: "true"}
   # A ConfigMap with `ca.crt`. If set, only callers with a client certificate from that authority are admitted.
   clientCAConfigMap: ""
 
@@ -213,6 +216,8 @@ certificate:
   secretName: ""
   # For `secret`: the authority's certificate as PEM. Empty reads the Secret's `ca.crt`, or leaves it to an injector.
   caBundle: ""
+  # For `secret`: something else fills in the authority. The annotations of cert-manager and OpenShift imply this.
+  injected: false
 
 keys:
   # A Secret whose `keys` entry holds the replicas' shared keys, one on each line. If empty, the chart makes and keeps one

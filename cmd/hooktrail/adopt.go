@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,12 +33,21 @@ func (a adoptCommand) run(ctx context.Context, client *cluster.Client, args []st
 	if err != nil {
 		return err
 	}
+	// Among all objects there are always some that cannot be copied, or that the recorder does not see.
+	skipped := map[string]bool{}
+	giveUp := func(ref cluster.Ref, cause error) {
+		if skipped[ref.String()] = true; len(args) > 0 {
+			status = fail(a.Command, ref, cause.Error())
+		} else {
+			tell(a.Command, "Skipped %s: %s", ref, strings.ReplaceAll(cause.Error(), "\n", "; "))
+		}
+	}
 	var proposals []curate.Proposal
 	table := terminal.NewTable(a.OutOrStdout(), "OBJECT", "FIELD", "RISK", "PROPOSAL")
 	for _, ref := range refs {
 		p, err := adopter.Propose(ctx, ref)
 		if err != nil {
-			status = fail(a.Command, ref, err.Error())
+			giveUp(ref, err)
 		}
 		for _, e := range p.Entries {
 			table.Row(ref.String(), e.Path.String(), audit.FieldOf(e).RiskList(), "adopt")
@@ -51,6 +61,9 @@ func (a adoptCommand) run(ctx context.Context, client *cluster.Client, args []st
 	}
 	if err := table.Flush(); err != nil {
 		return err
+	}
+	if len(proposals) == 0 && len(skipped) == len(refs) && len(refs) > 0 {
+		return exitStatus(1)
 	}
 	if len(proposals) == 0 && status == nil {
 		tell(a.Command, "Nothing to adopt.")
@@ -67,7 +80,7 @@ func (a adoptCommand) run(ctx context.Context, client *cluster.Client, args []st
 		case err != nil && a.dryRun:
 			tell(a.Command, "Warning: %s would not be adopted: %v", p.Ref, err)
 		case err != nil:
-			status = fail(a.Command, p.Ref, err.Error())
+			giveUp(p.Ref, err)
 		default:
 			accepted = append(accepted, p)
 		}

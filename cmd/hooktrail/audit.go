@@ -42,7 +42,7 @@ func newAuditCommand() *cobra.Command {
 	addScopeFlags(cmd, &a.options.Scope)
 	cmd.Flags().BoolVar(&a.options.RiskyOnly, "risky", false, "List only containers, images, commands, privileges and host paths")
 	cmd.Flags().BoolVar(&a.options.Values, "values", false, "Show each injected value, and what it replaced where that can be told; a Secret's are masked")
-	cmd.Flags().BoolVar(&a.options.Stale, "stale", false, "List only what admission would now make differently or not at all, by dry runs, and exit with 2 if there is any")
+	cmd.Flags().BoolVar(&a.options.Stale, "stale", false, "List only the injections that are outdated or lacking, by dry runs, and exit with 2 if there is any")
 	cmd.Flags().Float32Var(&a.options.QPS, "qps", inventory.DefaultQPS, "The most dry runs a second, for --stale and --trace")
 	cmd.Flags().StringVar(&a.baselineFile, "baseline", "", "List only what this `file` from -o json lacks and what was tampered with, and exit with 2 if there is any")
 	cmd.ValidArgsFunction = onCluster(cmd, a.run).completeKinds

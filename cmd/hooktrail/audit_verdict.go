@@ -24,7 +24,7 @@ type verdict struct {
 	// listsAll is for a page, which has filters of its own.
 	asksStale, listsAll bool
 
-	fields, unaccepted, tampered, stale, judged int
+	fields, unaccepted, tampered, stale, staleInReleases, judged int
 	// unjudged are the fields of which dry runs could not tell whether they are stale.
 	unjudged []cluster.Gap
 	causes   []*cause
@@ -39,7 +39,7 @@ type cause struct {
 // lists counts a row, and reports whether it belongs in the report.
 func (v *verdict) lists(row inventory.Row) bool {
 	v.fields++
-	isNew := v.baseline != nil && !v.baseline.Has(row)
+	isNew := v.baseline != nil && row.Stale != audit.Lacking && !v.baseline.Has(row)
 	switch {
 	case row.State == record.Differs && (isNew || v.baseline == nil):
 		v.tampered++
@@ -48,7 +48,9 @@ func (v *verdict) lists(row inventory.Row) bool {
 	}
 	switch {
 	case row.IsStale():
-		v.stale++
+		if v.stale++; row.InRelease {
+			v.staleInReleases++
+		}
 	case row.Stale == audit.StaleUnknown:
 		v.unjudged = append(v.unjudged, cluster.Gap{What: row.Object().String() + ": " + row.Path, Reason: row.Unanswered})
 	case row.By == record.Webhook && row.State != record.Differs:
@@ -82,7 +84,12 @@ func (v *verdict) close(gaps []cluster.Gap) (status error) {
 	switch {
 	case !v.asksStale:
 	case v.stale > 0:
-		tell(v.cmd, "Stale injections: %d. `hooktrail run --readmit -- terraform apply` renews or removes them.", v.stale)
+		if others := v.stale - v.staleInReleases; others > 0 {
+			tell(v.cmd, "Stale injections: %d. `hooktrail run --readmit -- terraform apply` adds, renews or removes them.", others)
+		}
+		if v.staleInReleases > 0 {
+			tell(v.cmd, "Stale injections in Helm releases: %d. They stay until the object is created again: if it is safe to delete, do so, and run `hooktrail run --heal -- terraform apply`.", v.staleInReleases)
+		}
 		status = exitStatus(exitFound)
 	case v.judged == 0 && len(v.unjudged) > 0, v.fields == 0 && len(gaps) > 0:
 		tell(v.cmd, "hooktrail: no injection could be judged.")

@@ -18,9 +18,10 @@ import (
 
 func newExplainCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "explain TYPE/NAME",
+		Use:   "explain (TYPE/NAME | ADDRESS)",
 		Short: "Show an object with its injected fields marked",
 		Example: `  hooktrail explain deploy/app -n shop
+  hooktrail explain module.shop.kubernetes_deployment_v1.app
   hooktrail explain cm/app --audit-log audit.log
   hooktrail explain cm/app --trace`,
 		Args: cobra.RangeArgs(1, 2),
@@ -28,19 +29,16 @@ func newExplainCommand() *cobra.Command {
 	format, logs := addOutputFlag(cmd, "yaml", "json"), addAuditLogFlag(cmd)
 	trace := addTraceFlag(cmd)
 	cmd.ValidArgsFunction = onCluster(cmd, func(ctx context.Context, client *cluster.Client, args []string) error {
-		refs, err := client.Resolve(args)
+		ref, err := resolveOne(ctx, client, args)
 		if err != nil {
 			return err
-		}
-		if len(refs) > 1 {
-			return errors.New("explain takes one object; `hooktrail audit` lists many")
 		}
 		if *trace {
 			var stop func()
 			ctx, stop = interruptible(ctx)
 			defer stop()
 		}
-		explanation, err := explain.Options{ReadLog: logs.reader(cmd), Trace: *trace}.Object(ctx, client, refs[0])
+		explanation, err := explain.Options{ReadLog: logs.reader(cmd), Trace: *trace}.Object(ctx, client, ref)
 		switch {
 		case err != nil:
 			return err
@@ -50,6 +48,20 @@ func newExplainCommand() *cobra.Command {
 		return explanation.WriteYAML(cmd.OutOrStdout(), terminal.PaletteFor(cmd.OutOrStdout()))
 	}).completeObjects
 	return cmd
+}
+
+func resolveOne(ctx context.Context, client *cluster.Client, args []string) (cluster.Ref, error) {
+	if len(args) == 1 && resourceAddress.MatchString(args[0]) {
+		return resolveAddress(ctx, client, args[0])
+	}
+	refs, err := client.Resolve(args)
+	if err != nil {
+		return cluster.Ref{}, err
+	}
+	if len(refs) > 1 {
+		return cluster.Ref{}, errors.New("explain takes one object; `hooktrail audit` lists many")
+	}
+	return refs[0], nil
 }
 
 func addTraceFlag(cmd *cobra.Command) *bool {

@@ -18,7 +18,7 @@ func newProviderCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newInstallCommand(), newUninstallCommand(), newMirrorCommand())
+	cmd.AddCommand(newInstallCommand(), newUninstallCommand(), newMirrorCommand(), newLockCommand(), newVerifyCommand())
 	return cmd
 }
 
@@ -47,7 +47,7 @@ func newInstallCommand() *cobra.Command {
 	files := addBinaryFlag(cmd)
 	from := cmd.Flags().String("from", "", "a mirror's `folder`, with the stock provider for other platforms")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		binaries, err := install.FindBinaries(*files)
+		binaries, err := install.FindBinaries(buildVersion(), *files)
 		if err != nil {
 			return err
 		}
@@ -56,7 +56,6 @@ func newInstallCommand() *cobra.Command {
 			return err
 		}
 		return printPackages(cmd.OutOrStdout(), packages, `Commit terraform.d/plugins and .terraform.lock.hcl. The stock provider no longer passes init here.
-Do not share a plugin cache with directories that use the stock provider.
 To upgrade the provider: hooktrail provider uninstall, terraform init -upgrade, hooktrail provider install.
 To upgrade hooktrail: run this command again.`)
 	}
@@ -80,26 +79,31 @@ func newUninstallCommand() *cobra.Command {
 
 func newMirrorCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "mirror --from DIR OUT",
-		Short:   "Copy a provider mirror, with hashicorp/kubernetes and hashicorp/helm wrapped",
-		Example: "  hooktrail provider mirror --from .terraform/providers /opt/terraform/mirror",
-		Args:    cobra.ExactArgs(1),
+		Use:   "mirror --from DIR OUT",
+		Short: "Copy a provider mirror, with hashicorp/kubernetes and hashicorp/helm wrapped",
+		Example: `  hooktrail provider mirror --from .terraform/providers /opt/terraform/mirror
+  hooktrail provider mirror --format network --from stock site`,
+		Args: cobra.ExactArgs(1),
 	}
 	files := addBinaryFlag(cmd)
 	from := cmd.Flags().String("from", "", "the mirror's `folder`")
 	cobra.CheckErr(cmd.MarkFlagRequired("from"))
+	format := &choice{value: string(install.Filesystem), allowed: []string{string(install.Filesystem), string(install.Network)}}
+	cmd.Flags().Var(format, "format", "filesystem, or network for an HTTPS server or a bucket")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		binaries, err := install.FindBinaries(*files)
+		binaries, err := install.FindBinaries(buildVersion(), *files)
 		if err != nil {
 			return err
 		}
-		packages, err := install.Mirror(*from, args[0], binaries)
+		packages, err := install.Mirror(*from, args[0], install.Format(format.value), binaries)
 		if err != nil {
 			return err
 		}
-		return printPackages(cmd.OutOrStdout(), packages, `Name the folder in a filesystem_mirror block, or with init -plugin-dir.
-In each lock file, replace the provider's hashes by these, or delete its block before init.
-After an upgrade of the provider or of hooktrail, make the mirror anew, and replace the hashes again.`)
+		advice := "Name the folder in a filesystem_mirror block, or with init -plugin-dir."
+		if format.value == string(install.Network) {
+			advice = "Serve the folder over HTTPS, and name its address in a network_mirror block."
+		}
+		return printPackages(cmd.OutOrStdout(), packages, advice+"\nThen pin it in each root module: hooktrail provider lock --mirror "+terminal.Safe(args[0])+" ROOT...")
 	}
 	return cmd
 }
@@ -114,6 +118,13 @@ func printPackages(to io.Writer, packages []install.Package, advice string) erro
 			fmt.Fprintf(&text, "Wrapped %s: %s\n", name, p.Hash)
 		}
 	}
-	_, err := fmt.Fprintf(to, "%s\n%s\n", &text, advice)
+	_, err := fmt.Fprintf(to, "%s\n%s\n%s", &text, advice, cacheWarning())
 	return err
+}
+
+func cacheWarning() string {
+	if warning := install.CacheWarning(); warning != "" {
+		return "Warning: " + terminal.Safe(warning) + "\n"
+	}
+	return ""
 }

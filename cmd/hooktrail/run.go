@@ -40,9 +40,9 @@ func newRunCommand() *cobra.Command {
 	flags.BoolVar(&options.Explain, "explain", options.Explain, "list each hidden field ($HOOKTRAIL_EXPLAIN)")
 	flags.BoolVar(&options.Heal, "heal", options.Heal, "plan an update of each Helm release that has drifted, which restores it ($HOOKTRAIL_HEAL)")
 	flags.BoolVar(&options.Readmit, "readmit", options.Readmit,
-		"update each resource whose injections admission would now make differently, or not at all ($HOOKTRAIL_READMIT)")
-	flags.BoolVar(&options.Remember, "remember", options.Remember,
-		"keep in state what dry runs explain, by updates that write nothing to the cluster ($HOOKTRAIL_REMEMBER)")
+		"update each resource that lacks an injection, or has an outdated one ($HOOKTRAIL_READMIT)")
+	flags.BoolVar(&options.Accept, "accept", options.Accept,
+		"write the injections that are there now into hooktrail-accepted.yaml, and plan with it ($HOOKTRAIL_ACCEPT)")
 	flags.BoolVar(&options.NoDryRuns, "no-dry-runs", options.NoDryRuns, "send no dry run, and keep every injection ($HOOKTRAIL_NO_DRY_RUNS)")
 	flags.BoolVar(&options.FullRefresh, "full-refresh", options.FullRefresh,
 		"have the provider read each object, also one that has not changed ($HOOKTRAIL_FULL_REFRESH)")

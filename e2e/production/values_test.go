@@ -4,8 +4,11 @@ package production
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	registrationv1 "k8s.io/api/admissionregistration/v1"
 
 	appsv1 "k8s.io/api/apps/v1"
 
@@ -34,6 +37,34 @@ func TestEveryOptionMakesValidObjects(t *testing.T) {
 	}
 }
 
+func TestTheChartFitsManagedClusters(t *testing.T) {
+	ensureNamespace(t)
+	rendered := render(t, "--values="+chart+"/values-gke-autopilot.yaml")
+	wantAccepted(t, rendered)
+	configurations := decodeAll[registrationv1.MutatingWebhookConfiguration](t, rendered, "MutatingWebhookConfiguration")
+	assert.Equal(t, "configurations", len(configurations), 2)
+	for _, c := range configurations {
+		assert.Equal(t, "the annotation for AKS", c.Annotations["admissions.enforcer/disabled"], "true")
+		for _, w := range c.Webhooks {
+			for _, rule := range w.Rules {
+				assert.Equal(t, "a wildcard", strings.Contains(strings.Join(slices.Concat(rule.APIGroups, rule.Resources), " "), "*"), false)
+			}
+		}
+	}
+}
+
+func TestTheChartCanBeSwitchedOff(t *testing.T) {
+	assert.Equal(t, "objects", strings.TrimSpace(render(t, "--set=enabled=false")), "")
+}
+
+func TestACAInjectorTakesThePlaceOfABundle(t *testing.T) {
+	for _, flag := range []string{`--set-json=webhook.annotations={"service.beta.openshift.io/inject-cabundle": "true"}`, "--set=certificate.injected=true"} {
+		rendered := render(t, "--set=certificate.source=secret,certificate.secretName=s,signing.secretName=s,signing.certificate=c", flag)
+		webhooks := decodeAll[registrationv1.MutatingWebhookConfiguration](t, rendered, "MutatingWebhookConfiguration")[0].Webhooks
+		assert.Equal(t, "the bundle", string(webhooks[0].ClientConfig.CABundle), "")
+	}
+}
+
 func TestMistakesInValuesAreNamed(t *testing.T) {
 	for flag, cause := range map[string]string{
 		"--set=replicaCount=3":                                     "replicaCount",
@@ -45,7 +76,8 @@ func TestMistakesInValuesAreNamed(t *testing.T) {
 		`--set-json=policy.managers=[]`:                            "managers",
 		`--set=policy.extraControllers[0].name=x`:                  "users",
 		"--set=certificate.source=secret,certificate.secretName=s": "certificate.caBundle",
-		"--set=signing.secretName=s":                               "signing.certificate",
+		"--set=certificate.source=secret,certificate.secretName=s,webhook.annotations.team=web": "CA injector",
+		"--set=signing.secretName=s": "signing.certificate",
 		"--set=certificate.source=secret,certificate.secretName=s,certificate.caBundle=b": "signing.secretName",
 	} {
 		_, err := helm("template", name, chart, flag)

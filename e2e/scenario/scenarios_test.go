@@ -39,7 +39,7 @@ var combinations = []combination{
 	{cli: lab.OpenTofu, provider: lab.Provider2, sample: []string{"drift-label-by-person"}},
 	{cli: lab.Terraform, provider: lab.Provider3, packaged: true, sample: []string{
 		"drift-over-injected", "manifest-sidecar", "parity-refresh-only", "parity-unknown-setting", "provider-shared-manager",
-		"helm-with-upgrade", "update-after-denial", "update-readmit",
+		"helm-with-upgrade", "review-not-a-person", "update-after-denial", "update-readmit",
 	}},
 	{cli: lab.OpenTofu, provider: lab.Provider2, packaged: true, sample: []string{"update-injector-upgraded", "update-write-only-secret"}},
 }
@@ -49,7 +49,7 @@ var (
 	sampleWithoutRecorder = []string{
 		"drift-in-injected-list", "drift-over-injected", "drift-under-rewrite", "exact-blind-append", "helm-edited-injection", "manifest-list-reordered",
 		"manifest-sidecar", "meta-create-only", "meta-new-value-each-write", "provider-shared-manager",
-		"server-token-volume", "spec-field-removed", "spec-secret-key", "spec-sidecar-first",
+		"review-old-sidecar", "server-token-volume", "spec-field-removed", "spec-secret-key", "spec-sidecar-first",
 	}
 	restWithoutRecorder = []string{
 		"drift-by-controller", "drift-by-script", "drift-container-by-controller", "drift-key-adopted",

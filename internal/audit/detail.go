@@ -33,6 +33,7 @@ type Staleness string
 const (
 	MadeDifferently Staleness = "made-differently"
 	NoLongerMade    Staleness = "no-longer-made"
+	Lacking         Staleness = "lacking"
 	StaleUnknown    Staleness = "unknown"
 )
 
@@ -44,8 +45,8 @@ type Difference struct {
 	Today any `json:"today,omitempty"`
 }
 
-// IsStale reports whether admission would now make the injection differently, or not at all.
-func (d Detail) IsStale() bool { return d.Stale == MadeDifferently || d.Stale == NoLongerMade }
+// IsStale reports whether a new object would get another injection than this one has.
+func (d Detail) IsStale() bool { return d.Stale != "" && d.Stale != StaleUnknown }
 
 // Editor says who changed the injection, as exactly as that is known, or returns "".
 func (d Detail) Editor() string {
@@ -60,6 +61,8 @@ func (d Detail) Today() string {
 	switch d.Stale {
 	case NoLongerMade:
 		return "no longer made"
+	case Lacking:
+		return "lacking: a new object would get it"
 	case StaleUnknown:
 		return "unknown: " + d.Unanswered
 	case MadeDifferently:

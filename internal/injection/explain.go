@@ -6,7 +6,7 @@
 //  1. Changes by known controllers, which the recorder or managedFields vouches for.
 //  2. What admission made of the resource's own last write, which its [Memory] holds.
 //  3. What admission has made since, which a verified record describes.
-//  4. What a dry run makes today, if [Explanation.AskAdmission] has found any.
+//  4. What a dry run makes today or a team has accepted, if [Differences] has settled any.
 //
 // What is left is the object as if nothing had been injected. Whatever else differs in it has drifted.
 // [Inquiry] says whether admission would still make an injection.
@@ -30,8 +30,9 @@ type Resource struct {
 	// Manager is the field manager of its writes.
 	Manager string
 	Memory  Memory
-	// Explained is what dry runs have found in this run.
+	// Explained is what this run has settled. Accepted lists the paths in it that no dry run has confirmed.
 	Explained Pair
+	Accepted  []string
 	// Applied is what state says was last sent.
 	Applied map[string]any
 	// Configured is what the configuration itself sets, false, 0 and "" included. A refresh may not know it.

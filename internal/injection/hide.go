@@ -76,12 +76,14 @@ func (e Explanation) PlacesOf(changes []*jsondiff.Change) []Place {
 // Evidence is how an injection is known.
 type Evidence int
 
-// An injection is in the memory or in the record, or follows from a dry run or from what is known without seeing a write.
+// An injection is in the memory or in the record, or follows from a dry run, from what is known
+// without seeing a write, or from the file of accepted fields.
 const (
 	InMemory Evidence = iota
 	InRecord
 	ByDryRun
 	ByRule
+	ByAcceptance
 )
 
 // Source says who made an injection, and how that is known.

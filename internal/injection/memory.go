@@ -98,13 +98,6 @@ func (r Resource) Remember(sent, result map[string]any, kept []*jsondiff.Change)
 	return e.Memory
 }
 
-// Kept returns the memory with all that explains admission's work now, whatever the evidence for it is.
-func (e Explanation) Kept() Memory {
-	m := e.Memory
-	m.Pair, m.Entries = e.Resource.masked(e.ByAdmission, e.Live), nil
-	return m
-}
-
 func (r Resource) unsetAttributes(d jsondiff.Delta) []string {
 	var ids []string
 	configured := record.NewLocator(r.Configured)

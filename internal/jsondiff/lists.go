@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/record"
@@ -250,4 +251,17 @@ func WithCarried(s schema.Schema, configured, present []any) []any {
 		}
 	}
 	return result
+}
+
+// Repeats reports whether a change only adds elements that its list has already, as a webhook does that appends without looking.
+func (c *Change) Repeats() bool {
+	if !c.IsAtomicList() {
+		return c.Op == record.Added && c.Path.Last().IsElement() && strings.HasSuffix(c.ID, "}2")
+	}
+	before, after, _ := Containers[[]any](c.Before, c.After)
+	had := indexOf(c.Schema.Identities(before))
+	return len(after) > len(before) && !slices.ContainsFunc(c.Schema.Identities(after), func(id string) bool {
+		_, isKnown := had[id]
+		return !isKnown
+	})
 }

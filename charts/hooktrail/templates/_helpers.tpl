@@ -75,8 +75,9 @@ hooktrail-tls
   {{- b64enc $certificate.caBundle -}}
 {{- else -}}
   {{- $found := lookup "v1" "Secret" .Release.Namespace (include "hooktrail.tlsSecret" .) | dig "data" "ca.crt" "" -}}
-  {{- if not (or $found .Values.webhook.annotations) -}}
-    {{- fail "certificate.source=secret needs certificate.caBundle, a ca.crt in the Secret, or a CA injector's annotation in webhook.annotations" -}}
+  {{- $injectors := pick (.Values.webhook.annotations | default dict) "cert-manager.io/inject-ca-from" "cert-manager.io/inject-ca-from-secret" "cert-manager.io/inject-apiserver-ca" "service.beta.openshift.io/inject-cabundle" -}}
+  {{- if not (or $found $injectors $certificate.injected) -}}
+    {{- fail "certificate.source=secret needs certificate.caBundle, a ca.crt in the Secret, or a CA injector: give its annotation in webhook.annotations, or set certificate.injected" -}}
   {{- end -}}
   {{- $found -}}
 {{- end -}}

@@ -1,3 +1,4 @@
+{{- if .Values.enabled }}
 {{- if .Values.metrics.alerts.enabled }}
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
@@ -50,4 +51,5 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: The recorder's serving certificate expires within two weeks.
+{{- end }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.enabled }}
 {{- if eq .Values.certificate.source "cert-manager" }}
 apiVersion: cert-manager.io/v1
 kind: Issuer
@@ -43,4 +44,5 @@ spec:
     rotationPolicy: {{ empty .Values.keys.secretName | ternary "Never" "Always" }}
   issuerRef:
     {{- .Values.certificate.issuerRef | default (dict "name" "hooktrail-ca" "kind" "Issuer" "group" "cert-manager.io") | toYaml | nindent 4 }}
+{{- end }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.enabled }}
 {{- if .Values.metrics.dashboard.enabled }}
 apiVersion: v1
 kind: ConfigMap
@@ -9,4 +10,5 @@ metadata:
 data:
   hooktrail.json: |
     {{- .Files.Get "dashboards/hooktrail.json" | nindent 4 }}
+{{- end }}
 {{- end }}

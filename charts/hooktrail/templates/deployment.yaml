@@ -1,3 +1,4 @@
+{{- if .Values.enabled }}
 {{- if and .Values.hostNetwork (eq (int .Values.webhook.port) 10250) }}
   {{- fail "hostNetwork needs another webhook.port, because the kubelet listens on 10250" }}
 {{- end }}
@@ -112,3 +113,4 @@ spec:
         - name: client-ca
           configMap: {name: {{ quote . }}}
         {{- end }}
+{{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.enabled }}
 {{- if .Values.podDisruptionBudget.enabled }}
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -9,4 +10,5 @@ spec:
   selector:
     matchLabels:
       {{- include "hooktrail.selectorLabels" . | nindent 6 }}
+{{- end }}
 {{- end }}

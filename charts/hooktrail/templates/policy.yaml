@@ -1,3 +1,4 @@
+{{- if .Values.enabled }}
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -5,3 +6,4 @@ metadata:
 data:
   policy.yaml: |
     {{- include "hooktrail.policy" . | fromJson | toYaml | nindent 4 }}
+{{- end }}

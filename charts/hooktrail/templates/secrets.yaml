@@ -1,3 +1,4 @@
+{{- if .Values.enabled }}
 {{- if eq .Values.certificate.source "chart" }}
 apiVersion: v1
 kind: Secret
@@ -14,5 +15,6 @@ metadata:
   {{- include "hooktrail.metadata" (list . "hooktrail-keys") | nindent 2 }}
 data:
   keys: {{ lookup "v1" "Secret" .Release.Namespace "hooktrail-keys" | dig "data" "keys" (randBytes 32 | b64enc) }}
+{{- end }}
 {{- end }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.enabled }}
 apiVersion: v1
 kind: Service
 metadata:
@@ -12,3 +13,4 @@ spec:
   ports:
     - {name: https, port: {{ .Values.webhook.port }}, targetPort: https}
     - {name: metrics, port: {{ .Values.metrics.port }}, targetPort: metrics}
+{{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.enabled }}
 {{- if .Values.metrics.serviceMonitor.enabled }}
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
@@ -13,4 +14,5 @@ spec:
   endpoints:
     - port: metrics
       interval: {{ .Values.metrics.serviceMonitor.interval | quote }}
+{{- end }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.enabled }}
 {{- $signing := .Values.signing }}
 {{- $secret := include "hooktrail.signingSecret" . }}
 {{- $isIssued := and (not $signing.secretName) (eq .Values.certificate.source "cert-manager") }}
@@ -46,8 +47,9 @@ metadata:
   name: hooktrail-signing-key
   labels:
     {{- include "hooktrail.labels" . | nindent 4 }}
-  {{- if $isIssued }}
   annotations:
+    admissions.enforcer/disabled: "true"
+  {{- if $isIssued }}
     cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/hooktrail-signing
   {{- end }}
 webhooks:
@@ -85,4 +87,5 @@ subjects:
   {{- range . }}
   - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: {{ quote . }}}
   {{- end }}
+{{- end }}
 {{- end }}

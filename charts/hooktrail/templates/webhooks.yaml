@@ -1,3 +1,4 @@
+{{- if .Values.enabled }}
 {{- $webhook := .Values.webhook }}
 {{- $excluded := append ($webhook.excludedNamespaces | default list) .Release.Namespace | uniq }}
 {{- $namespaces := deepCopy ($webhook.namespaceSelector | default dict) }}
@@ -69,4 +70,5 @@ webhooks:
         expression: {{ include "hooktrail.matchCondition" $ | quote }}
       {{- end }}
   {{- end }}
+{{- end }}
 {{- end }}

@@ -1,12 +1,10 @@
-about: A user who may only read sees an old object's injections, and why. Once they are in state, that user's plan is clean.
+about: A user who may only read sees an old object's injections, and why. Once they are accepted, that user's plan is clean.
 object: deployment/app
 applied_before_install: true
 webhooks:
   - resources: [deployments]
     operations: [CREATE]
     edits: [{append: /spec/template/spec/containers, value: {name: proxy, image: 'proxy:1'}}, {prefix: /spec/template/spec/containers/name=app/image, value: mirror.example.com/}]
-  - resources: [secrets]
-    edits: [{set: /data/password, value: cmVzb2x2ZWQ=}]
 terraform: |
   resource "kubernetes_deployment_v1" "app" {
     metadata {
@@ -31,13 +29,6 @@ terraform: |
       }
     }
   }
-  resource "kubernetes_secret_v1" "app" {
-    metadata {
-      name      = "app"
-      namespace = var.ns
-    }
-    data = { password = "vault:path" }
-  }
   resource "kubernetes_manifest" "applied" {
     computed_fields = var.v == "1" ? ["metadata.labels", "metadata.annotations", "spec.template.spec.containers"] : null
     manifest = {
@@ -59,9 +50,8 @@ steps:
   - {plan: changes, as: reader, shows: 'proxy.*could not be asked about Deployment.*forbidden'}
   - {plan: changes, env: {HOOKTRAIL_NO_DRY_RUNS: '1'}, dry_runs: 0}
   - {plan: empty, writes: 0, hides: Warning}
-  - {apply: ok, env: {HOOKTRAIL_REMEMBER: '1'}, shows: '2 changed', writes: 0}
+  - {plan: empty, env: {HOOKTRAIL_ACCEPT: '1'}, writes: 0, shows: '2 accepted and 0 offered'}
   - {plan: empty, as: reader, dry_runs: 0}
-  - {plan: empty, env: {HOOKTRAIL_REMEMBER: '1'}}
   - {apply: ok, v: 2, hides: 'proxy|differs from'}
   - {live: {/spec/template/spec/containers/name=proxy/image: 'proxy:1'}}
   - {object: deployment/applied, live: {/spec/template/spec/containers/name=proxy/image: 'proxy:1', /spec/template/spec/containers/name=app/image: 'mirror.example.com/nginx:1'}}

@@ -104,7 +104,56 @@ func (a Adopter) Propose(ctx context.Context, ref cluster.Ref) (Proposal, error)
 			p.judge(c, ownership.ManagersAt(others, object, c.Location), copied, injected.Entries)
 		}
 	}
+	a.proposeMirrors(ctx, &p, object, intent, others)
 	return p, nil
+}
+
+// mostSegments bounds the part of an image's name that a mirror is taken to have put in front.
+const mostSegments = 3
+
+// proposeMirrors finds the images that admission moves to another registry. It takes segments off the front of each, until a
+// copy gets the live image back. That does not tell how the configuration spells the image, so the entry does not say what it replaced.
+func (a Adopter) proposeMirrors(ctx context.Context, p *Proposal, object, intent map[string]any, others []ownership.Manager) {
+	s := schema.Of(object)
+	for segments := 1; segments <= mostSegments; segments++ {
+		shortened, _ := withShorterImages(intent, segments).(map[string]any)
+		if jsondiff.Equal(shortened, intent) {
+			return
+		}
+		copied, _ := a.admitCopy(ctx, p.Ref, shortened) // A policy may well refuse an image from another registry.
+		made, _ := record.DecodeFor(record.SubjectOf(copied), record.Text(copied))
+		for _, f := range made.Check(object, nil) {
+			isListed := func(e record.Entry) bool { return jsondiff.Overlap(e.Path, f.Path) }
+			isMirror := f.Op == record.Changed && f.Path.Last().Field == "image" && f.State == record.Matches
+			if isMirror && !slices.ContainsFunc(slices.Concat(p.stored.Entries, p.Entries), isListed) && ownership.ByManager(s, others, object)(f.Location) == nil {
+				f.Was, f.Evidence = "", record.Inferred
+				p.Entries = append(p.Entries, f.Entry)
+			}
+		}
+	}
+}
+
+// withShorterImages returns a tree in which each image lacks its first segments, if it has more.
+func withShorterImages(value any, segments int) any {
+	switch v := value.(type) {
+	case map[string]any:
+		object := make(map[string]any, len(v))
+		for name, child := range v {
+			image, _ := child.(string)
+			if parts := strings.Split(image, "/"); name == "image" && len(parts) > segments {
+				child = strings.Join(parts[segments:], "/")
+			}
+			object[name] = withShorterImages(child, segments)
+		}
+		return object
+	case []any:
+		list := make([]any, len(v))
+		for i, element := range v {
+			list[i] = withShorterImages(element, segments)
+		}
+		return list
+	}
+	return value
 }
 
 // proposeUnverified proposes the entries that still match and that no recorder has signed, such as those of

@@ -4,6 +4,7 @@ package inventory
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/hooktrail/hooktrail/internal/audit"
 	"github.com/hooktrail/hooktrail/internal/audit/auditlog"
@@ -11,6 +12,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/audit/inspect"
 	"github.com/hooktrail/hooktrail/internal/audit/installation"
 	"github.com/hooktrail/hooktrail/internal/audit/trial"
+	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -27,6 +29,9 @@ type Row struct {
 	// State is [record.Differs] if the field no longer matches, and else empty.
 	State record.State `json:"state,omitempty"`
 	audit.Detail
+
+	// InRelease is true for an object of a Helm release.
+	InRelease bool `json:"-"`
 
 	// successor is the value that a write of Terraform's has brought without the recorder's noting it.
 	successor any
@@ -66,7 +71,7 @@ func List(ctx context.Context, client *cluster.Client, options Options, emit fun
 	var tracker auditlog.Tracker
 	var held []*Row
 	inspector := inspect.For(ctx, client)
-	gaps, err := scanRecords(ctx, client, options.Scope, func(object cluster.Listed, r record.Record) error {
+	gaps, err := scanRecords(ctx, client, options.Scope, nil, func(object cluster.Listed, r record.Record) error {
 		for _, f := range inspector.Metadata(object, r) {
 			switch row := rowOf(r.Object.APIVersion, object.Ref, f, f.Detail); {
 			case options.RiskyOnly && len(row.Risks) == 0:
@@ -90,8 +95,9 @@ func List(ctx context.Context, client *cluster.Client, options Options, emit fun
 	return gaps, err
 }
 
-// scanRecords visits each object in scope whose record lists something. Damaged and incomplete records are among the gaps.
-func scanRecords(ctx context.Context, client *cluster.Client, scope cluster.Scope, visit func(cluster.Listed, record.Record) error) ([]cluster.Gap, error) {
+// scanRecords visits each object in scope whose record lists something, or that one of the managers has written.
+// Damaged and incomplete records are among the gaps.
+func scanRecords(ctx context.Context, client *cluster.Client, scope cluster.Scope, managers []string, visit func(cluster.Listed, record.Record) error) ([]cluster.Gap, error) {
 	var unreadable []cluster.Gap
 	gaps, err := client.Scan(ctx, scope, func(object cluster.Listed) error {
 		r, err := inspect.RecordOfListed(client, object)
@@ -101,7 +107,7 @@ func scanRecords(ctx context.Context, client *cluster.Client, scope cluster.Scop
 		case r.Omitted > 0:
 			unreadable = append(unreadable, cluster.Gap{What: object.String(), Reason: fmt.Sprintf("%d more fields did not fit into its record", r.Omitted)})
 		}
-		if len(r.Entries)+len(r.Tampered) == 0 {
+		if len(r.Entries)+len(r.Tampered) == 0 && !object.HasManager(managers) {
 			return nil
 		}
 		return visit(object, r)
@@ -120,15 +126,27 @@ func rowOf(apiVersion string, object cluster.Ref, f inspect.Finding, detail audi
 	return row
 }
 
-// WhyEmpty says what keeps the recorder from recording anything in scope, or returns "" if nothing is known to.
+// WhyEmpty says why nothing in scope has a record, and what to do. It returns "" if Terraform has no object without one.
 func WhyEmpty(ctx context.Context, client *cluster.Client, scope cluster.Scope) string {
-	in, err := installation.Find(ctx, client)
-	if err != nil {
-		return ""
-	}
-	namespace := client.Namespace
+	in, unknown := installation.Find(ctx, client)
+	namespace, flag := client.Namespace, "-n "+client.Namespace
 	if scope.AllNamespaces {
-		namespace = ""
+		namespace, flag = "", "-A"
 	}
-	return in.WhyNotRecording(ctx, client, namespace)
+	unrecorded := 0
+	scope.Progress = nil
+	_, _ = client.Scan(ctx, scope, func(object cluster.Listed) error { // The audit has named what cannot be read.
+		if object.HasManager(in.Managers()) && object.Metadata.Annotations[record.Annotation] == "" && object.Kind.Resource.Group != controllers.AdmissionGroup {
+			unrecorded++
+		}
+		return nil
+	})
+	var sentences []string
+	if why := in.WhyNotRecording(ctx, client, namespace); unknown == nil && why != "" {
+		sentences = append(sentences, why)
+	}
+	if unrecorded > 0 {
+		sentences = append(sentences, fmt.Sprintf("%d of Terraform's objects have no record yet. With the recorder running, `hooktrail adopt --all %s` records what was injected into them.", unrecorded, flag))
+	}
+	return strings.Join(sentences, " ")
 }

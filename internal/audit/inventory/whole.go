@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -15,7 +17,9 @@ import (
 	"github.com/hooktrail/hooktrail/internal/audit/cluster"
 	"github.com/hooktrail/hooktrail/internal/audit/inspect"
 	"github.com/hooktrail/hooktrail/internal/audit/trial"
+	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -30,7 +34,9 @@ type examination struct {
 	logged         map[injection]*logged
 	inspector      inspect.Inspector
 	runner, tracer trial.Runner
-	done           int
+	// managers is set if their objects are examined even without a record.
+	managers []string
+	done     int
 }
 
 // injection is one injected value of one object.
@@ -53,6 +59,9 @@ func listWhole(ctx context.Context, client *cluster.Client, options Options, emi
 	x := &examination{
 		Options: options, client: client, logged: map[injection]*logged{},
 		inspector: inspect.For(ctx, client), runner: trial.NewRunner(client, cmp.Or(options.QPS, DefaultQPS)),
+	}
+	if x.Stale {
+		x.managers = x.inspector.Managers()
 	}
 	if gaps, err = x.prepare(ctx); err != nil {
 		return gaps, err
@@ -78,9 +87,9 @@ func listWhole(ctx context.Context, client *cluster.Client, options Options, emi
 
 func (x *examination) prepare(ctx context.Context) ([]cluster.Gap, error) {
 	var tracker auditlog.Tracker
-	gaps, err := scanRecords(ctx, x.client, x.Scope, func(object cluster.Listed, r record.Record) error {
+	gaps, err := scanRecords(ctx, x.client, x.Scope, x.managers, func(object cluster.Listed, r record.Record) error {
 		findings := x.inspector.Metadata(object, r)
-		if !slices.ContainsFunc(findings, x.isWanted) {
+		if !slices.ContainsFunc(findings, x.isWanted) && !x.mayLack(object.Kind, object.Metadata.ManagedFields) {
 			return nil
 		}
 		if x.add(x.client, object, r); x.ReadLog != nil {
@@ -102,6 +111,13 @@ func (x *examination) isWanted(f inspect.Finding) bool {
 	return !x.RiskyOnly || len(audit.RisksOf(f.Entry)) > 0
 }
 
+// mayLack reports whether to ask which injections an object lacks.
+func (x *examination) mayLack(kind cluster.Kind, entries []metav1.ManagedFieldsEntry) bool {
+	return kind.Resource.Group != controllers.AdmissionGroup && slices.ContainsFunc(entries, func(m metav1.ManagedFieldsEntry) bool {
+		return ownership.MatchesManager(x.managers, m.Manager)
+	})
+}
+
 func (x *examination) examinePage(ctx context.Context, kind cluster.Kind, page []unstructured.Unstructured, emit func(Row) error) error {
 	rows := make([][]*Row, len(page))
 	var objects errgroup.Group
@@ -112,12 +128,13 @@ func (x *examination) examinePage(ctx context.Context, kind cluster.Kind, page [
 			continue
 		}
 		findings := x.inspector.Object(item.Object, r)
-		if !slices.ContainsFunc(findings, x.isWanted) {
+		mayLack := x.mayLack(kind, item.GetManagedFields())
+		if !slices.ContainsFunc(findings, x.isWanted) && !mayLack {
 			continue
 		}
 		objects.Go(func() error {
 			ref := cluster.Ref{Kind: kind, Namespace: item.GetNamespace(), Name: item.GetName()}
-			rows[i] = x.examine(ctx, ref, item.Object, findings)
+			rows[i] = x.examine(ctx, ref, item.Object, findings, mayLack)
 			return context.Cause(ctx)
 		})
 		if x.done++; x.Scope.Progress != nil {
@@ -133,7 +150,7 @@ func (x *examination) examinePage(ctx context.Context, kind cluster.Kind, page [
 	return err
 }
 
-func (x *examination) examine(ctx context.Context, ref cluster.Ref, object map[string]any, findings []inspect.Finding) []*Row {
+func (x *examination) examine(ctx context.Context, ref cluster.Ref, object map[string]any, findings []inspect.Finding, mayLack bool) []*Row {
 	for i, f := range findings {
 		if l := x.logged[injectionOf(ref, f.Entry)]; l != nil {
 			findings[i].Origin, findings[i].Detail.Replaced = l.origin, l.replaced
@@ -163,6 +180,17 @@ func (x *examination) examine(ctx context.Context, ref cluster.Ref, object map[s
 			row.Mirror = record.MirrorSum(f.Path, f.Detail.Replaced, value) // An adopted entry may have none.
 		}
 		rows = append(rows, row)
+	}
+	// Helm keeps each revision in a Secret, which nobody would want to update.
+	if mayLack && object["type"] != "helm.sh/release.v1" {
+		for _, f := range x.runner.Lacking(ctx, ref, object, findings) {
+			if x.isWanted(f) {
+				rows = append(rows, rowOf(ref.Kind.APIVersion(), ref, f, f.Detail))
+			}
+		}
+	}
+	for _, row := range rows {
+		row.InRelease = jsondiff.At(object, record.FieldPath("metadata", "annotations", "meta.helm.sh/release-name")) != nil
 	}
 	return rows
 }

@@ -87,6 +87,17 @@ func (l Lookups) Definition() map[string]any {
 	})
 }
 
+// ClusterID returns a name for the cluster that is the same by whichever address it is reached, if the user may read that.
+func (l Lookups) ClusterID() string {
+	ref := Ref{Version: "v1", Resource: "namespaces", Name: metav1.NamespaceSystem}
+	return lookUp(l, ref, Request{Method: http.MethodGet, Ref: ref}, func(namespace map[string]any) string {
+		if namespace == nil {
+			return l.proxy.Cluster()
+		}
+		return record.Sum(jsondiff.At(namespace, record.FieldPath("metadata", "uid")))
+	})
+}
+
 // IsReadOnly reports whether the provider's user is known to have no right to create or patch such objects.
 func (l Lookups) IsReadOnly() bool {
 	isDenied := func(verb string) bool {

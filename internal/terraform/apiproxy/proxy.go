@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -21,7 +22,8 @@ type Proxy struct {
 	rest   *rest.RESTClient
 	check  check
 	// answers holds a function for each [Ref] that [Lookups] has asked about.
-	answers sync.Map
+	answers  sync.Map
+	slowness atomic.Pointer[string]
 
 	mutex         sync.Mutex
 	discovered    map[schema.GroupVersionKind]resource

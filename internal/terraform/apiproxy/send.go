@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,15 +31,38 @@ func (p *Proxy) Send(ctx context.Context, r Request) (map[string]any, error) {
 // retryDelays are the pauses between the attempts of [Proxy.SendRetrying].
 var retryDelays = []time.Duration{100 * time.Millisecond, 500 * time.Millisecond, time.Second, 2 * time.Second}
 
+// patience is how long a dry run may take before the user hears of it, and how long a request is repeated.
+// A webhook that times out would otherwise hold each object up once for every attempt.
+const patience = 4 * time.Second
+
+// Slowness returns a sentence about the first dry run that was slow, or "".
+func (p *Proxy) Slowness() string {
+	if text := p.slowness.Load(); text != nil {
+		return *text
+	}
+	return ""
+}
+
+func (p *Proxy) noteSlowness(ref Ref) {
+	text := fmt.Sprintf("A dry run for %s %q has had no answer for %s. A webhook may be slow or down; `hooktrail doctor` lists them.", ref.Resource, ref.Name, patience)
+	if p.slowness.CompareAndSwap(nil, &text) {
+		fmt.Fprintln(os.Stderr, "hooktrail:", text)
+	}
+}
+
 // SendRetrying is [Proxy.Send] for a read or a dry run, which it repeats after a fault. A credential
 // plugin is run again for an attempt that follows an expired token.
 func (p *Proxy) SendRetrying(ctx context.Context, r Request) (map[string]any, error) {
 	if err := p.checkBefore(ctx, r); err != nil {
 		return nil, err
 	}
+	start := time.Now()
+	if r.Query.Has("dryRun") {
+		defer time.AfterFunc(patience, func() { p.noteSlowness(r.Ref) }).Stop()
+	}
 	answer, err := p.send(ctx, r)
 	for _, delay := range retryDelays {
-		if !denial.IsFault(err) {
+		if !denial.IsFault(err) || time.Since(start) > patience {
 			break
 		}
 		select {

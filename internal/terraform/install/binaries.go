@@ -9,15 +9,18 @@ import (
 )
 
 // Binaries are builds of hooktrail, by platform.
-type Binaries map[string]string
+type Binaries map[string]Binary
 
-// FindBinaries returns this program and the given builds, each of which says itself what it runs on.
-func FindBinaries(files []string) (Binaries, error) {
+// Binary is one build of hooktrail.
+type Binary struct{ Path, Version string }
+
+// FindBinaries returns this program, which has the given version, and the given builds, each of which says itself what it runs on.
+func FindBinaries(version string, files []string) (Binaries, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	binaries := Binaries{ownPlatform: self}
+	binaries := Binaries{ownPlatform: {self, version}}
 	own, _ := debug.ReadBuildInfo()
 	for _, file := range files {
 		content, err := os.ReadFile(file)
@@ -25,17 +28,18 @@ func FindBinaries(files []string) (Binaries, error) {
 			return nil, err
 		}
 		info, err := buildinfo.Read(bytes.NewReader(content))
-		switch {
-		case err != nil || info.Path != own.Path:
+		if err != nil || info.Path != own.Path {
 			return nil, fmt.Errorf("%s is not a build of hooktrail; if it is an archive, unpack it", file)
-		case !bytes.Contains(content, []byte(noticeName)):
-			return nil, fmt.Errorf("%s is a release of hooktrail that cannot serve as a provider", file)
 		}
 		settings := map[string]string{}
 		for _, setting := range info.Settings {
 			settings[setting.Key] = setting.Value
 		}
-		binaries[settings["GOOS"]+"_"+settings["GOARCH"]] = file
+		// The package gets this program's licences and version, which would be untrue of another release.
+		if info.Main.Version != own.Main.Version || !bytes.Contains(content, []byte(version)) {
+			return nil, fmt.Errorf("%s is not hooktrail %s; use builds of one release", file, version)
+		}
+		binaries[settings["GOOS"]+"_"+settings["GOARCH"]] = Binary{file, version}
 	}
 	return binaries, nil
 }

@@ -75,7 +75,7 @@ func (s *site) isPinned() bool {
 }
 
 // editLock has edit prepare the change to each provider of ours, and gives it the hashes that edit returns, if any.
-func editLock(dir string, edit func(*change, *site) (hashes []string, err error)) error {
+func (c *change) editLock(dir string, edit func(*site) (hashes []string, err error)) error {
 	lock, providers, err := readLock(dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(providers) == 0 {
 		return fmt.Errorf("%s does not pin hashicorp/kubernetes or hashicorp/helm; run `terraform init` there first", filepath.Join(dir, lockName))
@@ -88,24 +88,29 @@ func editLock(dir string, edit func(*change, *site) (hashes []string, err error)
 	if err != nil {
 		return err
 	}
-	return apply(func(c *change) error {
-		for _, p := range slices.Backward(providers) {
-			if len(p.Hashes) == 0 {
-				return fmt.Errorf("the lock file has no checksum for %s; run `terraform providers lock`", p)
-			}
-			s, err := siteOf(dir, p)
-			if err != nil {
-				return err
-			}
-			hashes, err := edit(c, s)
-			if err != nil {
-				return err
-			}
-			if hashes != nil {
-				lock = withHashes(lock, p, hashes)
-			}
+	for _, p := range slices.Backward(providers) {
+		if len(p.Hashes) == 0 {
+			return fmt.Errorf("the lock file has no checksum for %s; run `terraform providers lock`", p)
 		}
-		return c.write(name, lock)
+		s, err := siteOf(dir, p)
+		if err != nil {
+			return err
+		}
+		hashes, err := edit(s)
+		if err != nil {
+			return err
+		}
+		if hashes != nil {
+			lock = withHashes(lock, p, hashes)
+		}
+	}
+	return c.write(name, lock)
+}
+
+// editOneLock makes the change to one working directory.
+func editOneLock(dir string, edit func(*change, *site) (hashes []string, err error)) error {
+	return apply(func(c *change) error {
+		return c.editLock(dir, func(s *site) ([]string, error) { return edit(c, s) })
 	})
 }
 
@@ -114,7 +119,10 @@ func editLock(dir string, edit func(*change, *site) (hashes []string, err error)
 // stock provider comes from the directory itself, or from the mirror if that is not "".
 func Install(dir, mirror string, binaries Binaries) ([]Package, error) {
 	var packages []Package
-	err := editLock(dir, func(c *change, s *site) ([]string, error) {
+	err := editOneLock(dir, func(c *change, s *site) ([]string, error) {
+		if pins, _ := readPins(dir); pins[s.Address].Version != "" {
+			return nil, fmt.Errorf("%s is pinned to a mirror; run `hooktrail provider lock --undo` first", s.Provider)
+		}
 		next, hashes := receipt{Version: s.Version, StockHashes: s.Hashes}, map[string]string{}
 		switch {
 		case s.isPinned():
@@ -147,7 +155,7 @@ func Install(dir, mirror string, binaries Binaries) ([]Package, error) {
 }
 
 // wrapFor also replaces the installed provider, so that the directory needs no new `init`.
-func (s *site) wrapFor(c *change, platform, mirror, hooktrail string, trusted []string) (string, error) {
+func (s *site) wrapFor(c *change, platform, mirror string, hooktrail Binary, trusted []string) (string, error) {
 	source, err := s.stockFor(platform, mirror)
 	if err != nil {
 		return "", err
@@ -183,7 +191,7 @@ func (s *site) stockFor(platform, mirror string) (string, error) {
 // Uninstall takes the wrapped provider out of a working directory, and pins the stock one again.
 func Uninstall(dir string) error {
 	var emptied []string
-	err := editLock(dir, func(c *change, s *site) (hashes []string, err error) {
+	err := editOneLock(dir, func(c *change, s *site) (hashes []string, err error) {
 		if s.receipt.Version == "" {
 			return nil, nil
 		}

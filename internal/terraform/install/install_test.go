@@ -106,7 +106,7 @@ provider "registry.terraform.io/hashicorp/random" {
 	return fixture{
 		dir:      content.writeTo(t, t.TempDir()),
 		mirror:   files{address + "/terraform-provider-kubernetes_3.1.0_" + otherPlatform + ".zip": archive, address + "/index.json": "{}"}.writeTo(t, t.TempDir()),
-		binaries: Binaries{ownPlatform: filepath.Join(builds, "own"), otherPlatform: filepath.Join(builds, "other")},
+		binaries: Binaries{ownPlatform: {filepath.Join(builds, "own"), "v1.2.3"}, otherPlatform: {filepath.Join(builds, "other"), "v1.2.3"}},
 	}
 }
 
@@ -133,12 +133,14 @@ func TestInstallPinsEachPlatformAndUninstallRestoresAll(t *testing.T) {
 		}
 		other := vendored + otherPlatform + "/"
 		for path, want := range map[string]string{
-			other + program: "hooktrail for the other", other + "LICENSE.txt": "MPL", other + "stock/" + program: "stock for " + otherPlatform, cached + program: "hooktrail",
+			other + program: "hooktrail for the other", other + "stock/LICENSE.txt": "MPL", other + "stock/" + program: "stock for " + otherPlatform, cached + program: "hooktrail",
 		} {
 			if installed[path] != want {
 				t.Errorf("%s: %s holds %q", name, path, installed[path])
 			}
 		}
+		assert.Contains(t, "the notice", installed[other+noticeName], "hooktrail v1.2.3", "Mozilla Public License 2.0", "github.com/hashicorp/terraform-provider-kubernetes")
+		assert.Contains(t, "the licences", installed[other+"LICENSE"]+installed[other+"THIRD_PARTY_LICENSES"], "Apache License", "k8s.io/client-go")
 		if stock, err := locked[0].Executable(f.dir); err != nil || filepath.Base(filepath.Dir(stock)) != stockFolder {
 			t.Errorf("%s: the prefix would run %s (%v)", name, stock, err)
 		}
@@ -155,7 +157,7 @@ func TestAFailureLeavesTheDirectoryAsItWas(t *testing.T) {
 	for cause, spoil := range map[string]func(*fixture){
 		"matches no checksum":        func(f *fixture) { files{cached + program: "tampered"}.writeTo(t, f.dir) },
 		"providers mirror -platform": func(f *fixture) { f.mirror = "" },
-		"no such file":               func(f *fixture) { assert.NoError(t, os.Remove(f.binaries[otherPlatform])) },
+		"no such file":               func(f *fixture) { assert.NoError(t, os.Remove(f.binaries[otherPlatform].Path)) },
 		"is not installed":           func(f *fixture) { assert.NoError(t, os.RemoveAll(filepath.Join(f.dir, ".terraform"))) },
 		"does not pin":               func(f *fixture) { assert.NoError(t, os.Remove(filepath.Join(f.dir, lockName))) },
 		"not a directory":            func(f *fixture) { files{"terraform.d": "a file"}.writeTo(t, f.dir) },
@@ -203,7 +205,7 @@ func TestAMirrorWrapsOneProviderAndCopiesTheRest(t *testing.T) {
 	assert.NoError(t, os.Symlink(filepath.Join(f.dir, cached), link))
 
 	first, second := filepath.Join(t.TempDir(), "new/out"), t.TempDir()
-	packages, err := Mirror(f.mirror, first, f.binaries)
+	packages, err := Mirror(f.mirror, first, Filesystem, f.binaries)
 	assert.NoError(t, err)
 	made := filesIn(t, first)
 	if made[random] != "random" || made[address+"/3.1.0/"+otherPlatform+"/"+program] != "hooktrail for the other" || len(packages) != 2 {
@@ -215,7 +217,7 @@ func TestAMirrorWrapsOneProviderAndCopiesTheRest(t *testing.T) {
 		t.Errorf("the same inputs give %s and %s", installed[0].Hash, packages[0].Hash)
 	}
 
-	_, err = Mirror(first, second, f.own())
+	_, err = Mirror(first, second, Filesystem, f.own())
 	assert.NoError(t, err)
 	maps.DeleteFunc(made, func(name, _ string) bool { return strings.Contains(name, otherPlatform) })
 	wantSame(t, "a mirror of that, with one build", made, filesIn(t, second))
@@ -223,7 +225,7 @@ func TestAMirrorWrapsOneProviderAndCopiesTheRest(t *testing.T) {
 	for cause, folders := range map[string][2]string{
 		"exists already": {f.mirror, first}, "lies within": {f.mirror, filepath.Join(f.mirror, "out")}, "has no HOST": {f.dir, t.TempDir()},
 	} {
-		if _, err := Mirror(folders[0], folders[1], f.binaries); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := Mirror(folders[0], folders[1], Filesystem, f.binaries); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want an error about %q", err, cause)
 		}
 	}

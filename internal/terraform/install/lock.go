@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -48,15 +49,19 @@ const (
 	Helm       Type = "helm"
 )
 
-// TypeOf returns "" unless a provider address, in full or short form, names one
-// of HashiCorp's two providers or OpenTofu's build of it, on any registry.
+// TypeOf returns "" unless a provider address, in full or short form, has one of those types. It may
+// name a copy in any registry and namespace. What a provider does not share with the original goes unfiltered.
 func TypeOf(address string) Type {
-	parts := strings.Split(strings.ToLower(address), "/")
-	last := len(parts) - 1
-	if t := Type(parts[last]); (t == Kubernetes || t == Helm) && (last == 0 || parts[last-1] == "hashicorp" || parts[last-1] == "opentofu") {
+	if t := Type(strings.ToLower(path.Base(address))); t == Kubernetes || t == Helm {
 		return t
 	}
 	return ""
+}
+
+// IsOriginal reports whether a full address names HashiCorp's provider, or OpenTofu's build of it.
+func IsOriginal(address string) bool {
+	namespace := path.Base(path.Dir(address))
+	return namespace == "hashicorp" || namespace == "opentofu"
 }
 
 // Locked returns the Kubernetes and Helm providers in a working directory's lock file, if it has one.
@@ -113,6 +118,12 @@ func DataDir(dir string) string {
 		return name
 	}
 	return filepath.Join(dir, name)
+}
+
+// Workspace returns the name of a working directory's current workspace.
+func Workspace(dir string) string {
+	selected, _ := os.ReadFile(filepath.Join(DataDir(dir), "environment")) // The default workspace needs no such file.
+	return cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
 }
 
 // in returns the provider's folder for a platform in an unpacked mirror.

@@ -23,16 +23,21 @@ type Package struct {
 }
 
 var (
-	archiveName  = regexp.MustCompile(`^terraform-provider-[a-z]+_([^_]+)_([a-z0-9]+_[a-z0-9]+)\.zip$`)
+	archiveName  = regexp.MustCompile(`^terraform-provider-[^_]+_([^_]+)_([a-z0-9]+_[a-z0-9]+)\.zip$`)
 	platformName = regexp.MustCompile(`^[a-z0-9]+_[a-z0-9]+$`)
 )
 
-// packagesIn lists the Kubernetes and Helm providers in a mirror, unpacked or as `terraform providers mirror` writes them.
+// packagesIn lists the Kubernetes and Helm providers in a mirror.
 func packagesIn(mirror string) []Package {
+	return slices.DeleteFunc(allPackagesIn(mirror), func(p Package) bool { return TypeOf(p.Address) == "" })
+}
+
+// allPackagesIn reads a mirror that is unpacked, or as `terraform providers mirror` writes it.
+func allPackagesIn(mirror string) []Package {
 	var packages []Package
 	add := func(parts []string, version, platform string) {
 		p := Package{Provider: Provider{Address: path.Join(parts[:3]...), Version: version}, Platform: platform, source: filepath.Join(mirror, filepath.Join(parts...))}
-		if TypeOf(p.Address) != "" && !slices.ContainsFunc(packages, func(other Package) bool { return other.in("", other.Platform) == p.in("", platform) }) {
+		if !slices.ContainsFunc(packages, func(other Package) bool { return other.in("", other.Platform) == p.in("", platform) }) {
 			packages = append(packages, p)
 		}
 	}
@@ -52,9 +57,18 @@ func packagesIn(mirror string) []Package {
 	return packages
 }
 
+// Format is a kind of mirror.
+type Format string
+
+// Terraform reads a filesystem mirror from a folder, and a network mirror from an HTTPS server.
+const (
+	Filesystem Format = "filesystem"
+	Network    Format = "network"
+)
+
 // Mirror copies a provider mirror into a new folder, with the Kubernetes and Helm providers wrapped.
 // A platform without a build is left out, so that it cannot run unfiltered.
-func Mirror(from, out string, binaries Binaries) ([]Package, error) {
+func Mirror(from, out string, format Format, binaries Binaries) ([]Package, error) {
 	if _, err := os.ReadDir(from); err != nil {
 		return nil, err
 	}
@@ -62,7 +76,7 @@ func Mirror(from, out string, binaries Binaries) ([]Package, error) {
 	if len(packages) == 0 {
 		return nil, fmt.Errorf("%s has no HOST/hashicorp/kubernetes/VERSION/OS_ARCH, nor the same for helm; give a mirror, such as .terraform/providers after `terraform init`", from)
 	}
-	if !slices.ContainsFunc(packages, func(p Package) bool { return binaries[p.Platform] != "" }) {
+	if !slices.ContainsFunc(packages, func(p Package) bool { return binaries[p.Platform].Path != "" }) {
 		return nil, fmt.Errorf("%s has the provider for %s; give a build of hooktrail for that with --binary", from, packages[0].Platform)
 	}
 	out, err := checkOutput(from, out)
@@ -75,9 +89,12 @@ func Mirror(from, out string, binaries Binaries) ([]Package, error) {
 			err = copyTree(os.DirFS(from), ".", staged, func(name string) bool { return strings.Count(name, "/") == 2 && TypeOf(name) != "" })
 		}
 		for i := 0; err == nil && i < len(packages); i++ {
-			if p := &packages[i]; binaries[p.Platform] != "" {
+			if p := &packages[i]; binaries[p.Platform].Path != "" {
 				p.Hash, err = wrapFrom(p.source, binaries[p.Platform], p.in(staged, p.Platform), nil)
 			}
+		}
+		if err == nil && format == Network {
+			err = packAll(staged)
 		}
 		return err
 	})
@@ -105,7 +122,7 @@ func checkOutput(from, out string) (string, error) {
 }
 
 // wrapFrom wraps the stock package in a folder or an archive. Unless trusted is nil, that must have one of its hashes.
-func wrapFrom(source, hooktrail, folder string, trusted []string) (string, error) {
+func wrapFrom(source string, hooktrail Binary, folder string, trusted []string) (string, error) {
 	stock, err := openStock(source)
 	if err != nil {
 		return "", err

@@ -12,21 +12,29 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hooktrail/hooktrail/internal/licenses"
+
 	"golang.org/x/mod/sumdb/dirhash"
 )
 
-// A wrapped package has hooktrail under the name of the stock program, the stock licence, and the whole stock package:
+// A wrapped package has hooktrail under the name of the stock program, hooktrail's licences, and the whole stock package:
 //
 //	terraform-provider-kubernetes_v3.1.0_x5
 //	HOOKTRAIL.txt
-//	LICENSE.txt
+//	LICENSE
+//	THIRD_PARTY_LICENSES
 //	stock/terraform-provider-kubernetes_v3.1.0_x5
 //	stock/LICENSE.txt
 const (
 	stockFolder = "stock"
 	noticeName  = "HOOKTRAIL.txt"
-	notice      = `This is not HashiCorp's package. The program in this folder is hooktrail, which is licensed under
-Apache-2.0. It runs the unmodified provider in the folder "stock", which has its own licence.
+	// notice takes hooktrail's version and the provider's type.
+	notice = `This is not HashiCorp's package. The program in this folder is hooktrail %s. Its licence, Apache-2.0, is in
+LICENSE, and those of the libraries in it are in THIRD_PARTY_LICENSES.
+
+It runs the unmodified provider in the folder "stock", which is licensed under the Mozilla Public License 2.0:
+https://mozilla.org/MPL/2.0/. You can get the source code of that provider, under the same licence, from
+https://github.com/hashicorp/terraform-provider-%s, at the tag of its version.
 `
 )
 
@@ -70,32 +78,38 @@ func isWrapped(pkg fs.FS) bool {
 	return err == nil
 }
 
-// stockPackage is the unmodified provider for one platform.
-type stockPackage struct {
+// openedPackage is a provider for one platform.
+type openedPackage struct {
 	fs.FS
 	io.Closer
 	// zipHash is the "zh:" hash of the archive that it is read from, or "".
 	zipHash string
 }
 
-// openStock opens a zip archive, a folder, or the stock part of a wrapped folder.
-func openStock(name string) (stockPackage, error) {
+// openPackage opens a zip archive or a folder.
+func openPackage(name string) (openedPackage, error) {
 	if filepath.Ext(name) != ".zip" {
-		if isWrapped(os.DirFS(name)) {
-			name = filepath.Join(name, stockFolder)
-		}
 		_, err := os.Stat(name)
-		return stockPackage{FS: os.DirFS(name), Closer: io.NopCloser(nil)}, err
+		return openedPackage{FS: os.DirFS(name), Closer: io.NopCloser(nil)}, err
 	}
 	content, err := os.ReadFile(name)
 	if err != nil {
-		return stockPackage{}, err
+		return openedPackage{}, err
 	}
 	archive, err := zip.OpenReader(name)
 	if err != nil {
-		return stockPackage{}, fmt.Errorf("%s: %w", name, err)
+		return openedPackage{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return stockPackage{archive, archive, fmt.Sprintf("zh:%x", sha256.Sum256(content))}, nil
+	return openedPackage{archive, archive, fmt.Sprintf("zh:%x", sha256.Sum256(content))}, nil
+}
+
+// openStock is [openPackage] for the stock provider, which may lie within a wrapped package.
+func openStock(name string) (openedPackage, error) {
+	pkg, err := openPackage(name)
+	if err == nil && isWrapped(pkg) {
+		pkg.FS, err = fs.Sub(pkg.FS, stockFolder)
+	}
+	return pkg, err
 }
 
 // hashOf returns the "h1:" hash by which a lock file pins a package.
@@ -114,7 +128,7 @@ func hashOf(pkg fs.FS) (string, error) {
 }
 
 // wrap writes the wrapped package into a new folder, and returns its hash.
-func wrap(stock fs.FS, hooktrail, folder string) (string, error) {
+func wrap(stock fs.FS, hooktrail Binary, folder string) (string, error) {
 	program, err := programIn(stock)
 	if err != nil {
 		return "", fmt.Errorf("the provider's package %w", err)
@@ -122,15 +136,10 @@ func wrap(stock fs.FS, hooktrail, folder string) (string, error) {
 	if err = copyPackage(stock, filepath.Join(folder, stockFolder)); err != nil {
 		return "", err
 	}
-	licences, _ := fs.Glob(stock, "LICEN[CS]E*") // The pattern is valid.
-	for _, name := range licences {
-		if err = copyTree(stock, name, filepath.Join(folder, name), nil); err != nil {
-			return "", err
-		}
-	}
 	err = errors.Join(
-		copyFile(os.DirFS(filepath.Dir(hooktrail)), filepath.Base(hooktrail), filepath.Join(folder, program), executable),
-		os.WriteFile(filepath.Join(folder, noticeName), []byte(notice), readable))
+		copyFile(os.DirFS(filepath.Dir(hooktrail.Path)), filepath.Base(hooktrail.Path), filepath.Join(folder, program), executable),
+		copyTree(licenses.Files, ".", folder, nil),
+		os.WriteFile(filepath.Join(folder, noticeName), fmt.Appendf(nil, notice, hooktrail.Version, TypeOfProgram(program)), readable))
 	if err != nil {
 		return "", err
 	}

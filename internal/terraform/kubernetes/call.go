@@ -26,6 +26,8 @@ type call struct {
 	noProxy error
 	// unfilteredBecause says why Terraform sees the resource as the provider reports it.
 	unfilteredBecause string
+	// planning is set once a plan has reached its object.
+	planning *planning
 }
 
 // reach returns the way to an object, or nil if the provider has no API proxy. It lets the resource look things up there.
@@ -65,6 +67,10 @@ func (c *call) withoutProxy(cause error) error {
 
 // conclude notes what later phases must know of the answer, whichever family has given it.
 func (c *call) conclude() error {
+	if c.planning != nil && c.errors() == "" {
+		c.planning.reviseAccepted()
+	}
+	c.warnOfSlowAdmission()
 	switch {
 	case c.errors() != "":
 	case c.method == wire.Read && c.noProxy != nil:
@@ -122,12 +128,6 @@ func (c *call) forwardWriting(o *object, request wire.Message,
 	if o == nil {
 		return write{}, c.forward(request)
 	}
-	if n := c.note(); n.StateOnly != nil {
-		send = func(ctx context.Context, _ apiproxy.Request) (map[string]any, injection.Memory, error) {
-			live, err := o.Get(ctx)
-			return live, *n.StateOnly, err
-		}
-	}
 	var w write
 	var forgotten error
 	release, err := o.proxy.Intercept(c.ctx, o.ref, func(ctx context.Context, r apiproxy.Request) (_ map[string]any, err error) {
@@ -157,7 +157,7 @@ func (c *call) forwardWriting(o *object, request wire.Message,
 func (c *call) mode(n note) Mode {
 	mode := c.filter.options.Mode
 	if c.filter.options.SavedPlan != nil || c.filter.options.InPackage {
-		mode = Mode{NoDryRuns: mode.NoDryRuns || n.NoDryRuns, Readmit: mode.Readmit || n.Readmit, Remember: mode.Remember || n.Remember}
+		mode = Mode{NoDryRuns: mode.NoDryRuns || n.NoDryRuns, Readmit: mode.Readmit || n.Readmit}
 	}
 	return mode
 }

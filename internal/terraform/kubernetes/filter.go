@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/hooktrail/hooktrail/internal/terraform/accepted"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/internal/denial"
@@ -32,10 +34,17 @@ type Options struct {
 	SavedPlan *SavedPlan
 	// RefreshOnly is true if Terraform will plan no resource, so that a refresh must report drift itself.
 	RefreshOnly bool
+	// NoRefresh is true under -refresh=false.
+	NoRefresh bool
 	// InPackage is true if Terraform has started this process, for one phase of a run.
 	InPackage bool
 	// Explain lists the hidden fields in warnings.
 	Explain bool
+	// Accepted holds the fields that the team has accepted. Accept has a plan revise them.
+	Accepted *accepted.File
+	Accept   bool
+	// GeneratesConfig is true if Terraform writes a configuration from the state of each resource that it imports.
+	GeneratesConfig bool
 	// FullRefresh has the provider read each object, also one that is known not to have changed.
 	FullRefresh bool
 }
@@ -46,8 +55,6 @@ type Mode struct {
 	NoDryRuns bool `json:"noDryRuns,omitempty"`
 	// Readmit plans an update wherever admission would now inject something else.
 	Readmit bool `json:"readmit,omitempty"`
-	// Remember plans an update of state alone wherever only dry runs explain an object.
-	Remember bool `json:"remember,omitempty"`
 }
 
 // Filter serves one provider, and is safe for concurrent use.

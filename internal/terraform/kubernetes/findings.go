@@ -12,6 +12,7 @@ import (
 
 var evidenceOf = map[injection.Evidence]summary.Evidence{
 	injection.InRecord: summary.Record, injection.InMemory: summary.State, injection.ByDryRun: summary.DryRun, injection.ByRule: summary.Rule,
+	injection.ByAcceptance: summary.Accepted,
 }
 
 // found adds to the run's summary, and lists newly hidden fields where a diagnostic is the only way to.

@@ -63,7 +63,8 @@ func (h manifestHandler) plan(c *call) error {
 	}
 	var e injection.Explanation
 	if p.readLive() {
-		e = p.askAdmission(h.explain(p.resource, m.applied(), schema, p.live), func() (map[string]any, error) { return apitypes.Retyped(m.applied(), p.live), nil })
+		configuration := func() (map[string]any, error) { return apitypes.Retyped(m.applied(), p.live), nil }
+		e = p.settle(h.explain(p.resource, m.applied(), schema, p.live), configuration, schema.Comparing(planned).Compares)
 		if m, err = h.replan(p, e, m); err != nil || c.errors() != "" {
 			return err
 		}

@@ -34,11 +34,9 @@ type note struct {
 type planNote struct {
 	// Planned comes first, where [planMarker] finds it.
 	Planned bool `json:"planned,omitempty"`
-	// Asked is the object's UID if dry runs have explained something, and Explained is that.
+	// Asked is the object's UID if dry runs have explained something. Explained is that, and what was accepted.
 	Asked     string         `json:"asked,omitempty"`
 	Explained injection.Pair `json:"explained,omitzero"`
-	// StateOnly is set if the update is only to keep this memory, and must write nothing.
-	StateOnly *injection.Memory `json:"stateOnly,omitempty"`
 	// Unfiltered holds states to apply in place of Terraform's, in the fields of an apply's request.
 	// Terraform's then have injections that a plain run left, or differ only to have the update planned.
 	Unfiltered wire.Message `json:"unfiltered,omitempty"`

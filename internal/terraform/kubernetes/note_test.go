@@ -27,7 +27,7 @@ func TestAReleasedNoteOpensWhole(t *testing.T) {
 			Written: "uid-1", Configured: []string{"added metadata.labels.mine"}, Unset: []string{"added spec.paused"},
 			Secrets: map[string]injection.Sighting{"added data.b": {Seal: "seal", Sum: record.Sum("b")}},
 		},
-		Mode: Mode{NoDryRuns: true, Readmit: true, Remember: true}, ReadOnly: true, LastRefresh: &lastRefresh{Digest: record.Sum("refresh")}, Manager: "Terraform-labels-1",
+		Mode: Mode{NoDryRuns: true, Readmit: true}, ReadOnly: true, LastRefresh: &lastRefresh{Digest: record.Sum("refresh")}, Manager: "Terraform-labels-1",
 	})
 }
 

@@ -115,7 +115,8 @@ func (h partialHandler) plan(c *call) error {
 		return err
 	}
 	n := c.note()
-	if err = c.keepNote(n); err != nil || planned.IsNull() || c.plansReplacement() || planned.RawEquals(prior) && !c.mode(n).Readmit {
+	isSettled := planned.RawEquals(prior) && !c.mode(n).Readmit && !c.filter.options.Accept
+	if err = c.keepNote(n); err != nil || planned.IsNull() || c.plansReplacement() || isSettled {
 		return err
 	}
 	p, err := c.startPlanning(h.Subject(prior), h.resource(prior, n))
@@ -141,7 +142,7 @@ func (h partialHandler) revise(p *planning, prior, planned cty.Value) (_ cty.Val
 	changes := jsondiff.Diff(e.Schema, body, before).Changes
 	if len(changes) > 0 && planned.IsWhollyKnown() {
 		if p.resource.Memory.Version == 0 {
-			e = p.askAdmission(e, func() (map[string]any, error) { return update.Merged(e, body), nil })
+			e = p.settle(e, func() (map[string]any, error) { return update.Merged(e, body), nil }, func(record.Path) bool { return false })
 		}
 		// A plain run leaves in state what admission or a controller has made of a key.
 		var hidden []*jsondiff.Change

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/hooktrail/hooktrail/internal/terraform/accepted"
+
 	"github.com/zclconf/go-cty/cty"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -34,8 +36,10 @@ type planning struct {
 	earlier func() map[string]any
 	// next is the note for the apply.
 	next note
-	// asked is the explanation, if dry runs have added to it.
-	asked *injection.Explanation
+	// toAccept and toOffer are for the file of accepted fields.
+	toAccept, toOffer []accepted.Field
+	// unexplained has a line for each difference that admission seems to have made, and that the plan shows.
+	unexplained []string
 	// unanswered is the first reason why admission could not be asked.
 	unanswered error
 	// isNews is false if Terraform is repeating a plan that it has shown.
@@ -60,6 +64,7 @@ func (c *call) startPlanning(subject record.Subject, r injection.Resource) (*pla
 		p.wasRefreshed = true
 		o.followRead(p.live)
 	}
+	c.planning = p
 	return p, nil
 }
 
@@ -76,43 +81,10 @@ func (p *planning) readLive() bool {
 
 func (p *planning) uid() string { return string((&unstructured.Unstructured{Object: p.live}).GetUID()) }
 
-// askAdmission returns the explanation with what dry runs of the configuration add to it.
-func (p *planning) askAdmission(e injection.Explanation, configuration func() (map[string]any, error)) injection.Explanation {
-	if p.mode(p.next).NoDryRuns || !p.mayAsk() || !e.MayHaveUnexplained() {
-		return e
-	}
-	object, err := configuration()
-	if err != nil {
-		p.unanswered = err
-		return e
-	}
-	var explained injection.Pair
-	if explained, p.unanswered = e.AskAdmission(p.ctx, p.object, object); explained.IsEmpty() {
-		if p.unanswered != nil {
-			p.filter.unexplained.Store(p.uid(), true)
-		}
-		return e
-	}
-	p.next.Asked, p.next.Explained = p.uid(), explained
-	r := e.Resource
-	r.Explained = explained
-	e = r.Explain(p.live)
-	p.asked = &e
-	return e
-}
-
-// mayAsk is false if Terraform repeats a plan that admission had no part in. The plan must
-// come out as it was approved, even if the apply has an API proxy or a user that the plan lacked.
-func (p *planning) mayAsk() bool {
-	_, wasUnexplained := p.filter.unexplained.Load(p.uid())
-	couldNotAsk := wasUnexplained || p.next.ReadOnly || p.next.RefreshedWithoutProxy
-	return p.filter.options.SavedPlan.allowsAsking(p.uid()) && (p.wasRefreshed || !couldNotAsk)
-}
-
 // isRepeated reports whether Terraform is making a plan again in order to apply it.
-// In a package, a plan without a refresh is most likely such a one.
+// In a package, that is any plan without a refresh, unless the command line asks for none.
 func (p *planning) isRepeated() bool {
-	return !p.wasRefreshed && (!p.isNews || p.filter.options.InPackage)
+	return !p.wasRefreshed && (!p.isNews || p.filter.options.InPackage && !p.filter.options.NoRefresh)
 }
 
 // predict warns of what the diff does not say, and reports whether an update is due.
@@ -121,7 +93,7 @@ func (p *planning) predict(isChanged bool, complete func(update.Update) update.U
 	mode := p.mode(p.next)
 	var prediction update.Prediction
 	// If nothing else has changed, the prediction decides whether there is an update at all.
-	if complete != nil && (isChanged && p.isNews || !isChanged && mode.Readmit) {
+	if complete != nil && (isChanged && p.isNews && !p.isRepeated() || !isChanged && mode.Readmit) {
 		var err error
 		prediction, err = complete(p.update(p.resource, p.next)).Predict(p.ctx, p.object, p.live)
 		p.unanswered = cmp.Or(p.unanswered, prediction.Unanswered, err)
@@ -133,16 +105,13 @@ func (p *planning) predict(isChanged bool, complete func(update.Update) update.U
 		p.warnOfRevisions(prediction.Revisions)
 		if isChanged && !p.isRepeated() {
 			p.warnOfDrift(drifts())
+			p.warnOfUnexplained()
 		}
 		if p.unanswered != nil && (isChanged || mode.Readmit) {
 			p.warnOfUnanswered(p.unanswered)
 		}
 	}
-	isDue = isChanged || len(prediction.Revisions) > 0
-	if !isDue && mode.Remember && p.asked != nil {
-		p.next.StateOnly = new(p.asked.Kept())
-	}
-	return isDue || p.next.StateOnly != nil
+	return isChanged || len(prediction.Revisions) > 0
 }
 
 // unfiltered returns a [planNote.Unfiltered].

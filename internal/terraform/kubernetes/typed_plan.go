@@ -9,6 +9,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/update"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // typedPlan is a change as Terraform will show it, and as the provider will apply it.
@@ -87,7 +88,12 @@ func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
 	case !isDue:
 		return t, nil
 	case p.readLive():
-		e = p.askAdmission(e, func() (map[string]any, error) { return h.renderConfiguration(p.call, p.object, t.prior, t.config) })
+		inVisible, inPlanned := record.NewLocator(visible), record.NewLocator(planned)
+		e = p.settle(e, func() (map[string]any, error) { return h.renderConfiguration(p.call, p.object, t.prior, t.config) }, func(addition record.Path) bool {
+			_, has := inVisible.Locate(addition)
+			_, keeps := inPlanned.Locate(addition)
+			return has != nil && !jsondiff.Equal(has, keeps)
+		})
 		visible, asked := injection.Hide(e.Asked, visible, wanted, planned)
 		if withTakenOver := e.WithTakenOver(visible, wanted); len(asked) > 0 || !jsondiff.Equal(withTakenOver, visible) {
 			p.hid(e, asked)

@@ -58,6 +58,9 @@ func (h typedHandler) read(c *call) error {
 	}
 	c.leaveRefresh(o, refresh{live, func() map[string]any { return h.Object(prior) }})
 	e := h.explain(resource, prior, live)
+	if isImport := typed.Text(typed.Metadata(prior, "uid")) == ""; isImport && c.filter.options.GeneratesConfig {
+		e = c.explainImport(o, e)
+	}
 	c.warnOfRecord(e)
 	if err = h.hide(c, c.refreshed(n, o), e, prior, prior); err != nil {
 		return err

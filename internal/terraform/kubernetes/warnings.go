@@ -56,11 +56,26 @@ func (p *planning) warnOfRevisions(revisions []update.Revision) {
 		return
 	}
 	p.foundRevisions(revisions)
-	lines := make([]string, len(revisions))
+	lines, restarts := make([]string, len(revisions)), ""
 	for i, r := range revisions {
-		lines[i] = summary.UpdateVerbs[r.Op] + " " + r.Path.String()
+		switch lines[i] = summary.UpdateVerbs[r.Op] + " " + r.Path.String(); {
+		case r.OldImage != "" && r.NewImage != "":
+			lines[i] += fmt.Sprintf(" from %q to %q", r.OldImage, r.NewImage)
+		case r.OldImage != "" || r.NewImage != "":
+			lines[i] += fmt.Sprintf(" with the image %q", r.OldImage+r.NewImage)
+		}
+		if jsondiff.HasPrefix(r.Path, record.FieldPath("spec", "template")) && rollsOut(p.live) {
+			restarts = "\n\nThat changes the pod template, so the pods will restart."
+		}
 	}
-	p.warn("This update changes what is injected into "+p.title(), "Admission decides afresh. Beyond what the plan shows, the update:"+summary.List(lines))
+	p.warn("This update changes what is injected into "+p.title(), "Admission decides afresh. Beyond what the plan shows, the update:"+summary.List(lines)+restarts)
+}
+
+// rollsOut reports whether a change to the object's pod template replaces its pods.
+func rollsOut(object map[string]any) bool {
+	subject := record.SubjectOf(object)
+	isHeld := jsondiff.At(object, record.FieldPath("spec", "paused")) == true || jsondiff.At(object, record.FieldPath("spec", "updateStrategy", "type")) == "OnDelete"
+	return subject.Group() == "apps" && slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet"}, subject.Kind) && !isHeld
 }
 
 func (t *target) warnOfDrift(drifts []injection.Drift) {
@@ -68,9 +83,17 @@ func (t *target) warnOfDrift(drifts []injection.Drift) {
 		return
 	}
 	detail := "These fields were changed outside Terraform, and not by admission:" + summary.List(t.foundDrift(drifts))
-	if slices.ContainsFunc(drifts, func(d injection.Drift) bool {
-		return slices.ContainsFunc(d.Managers, func(manager string) bool { return !ownership.IsHandTool(manager) })
-	}) {
+	var byAutoscaler, byOtherController bool
+	for _, d := range drifts {
+		if slices.ContainsFunc(d.Managers, func(manager string) bool { return !ownership.IsHandTool(manager) }) {
+			isCount := d.Path.String() == "spec.replicas"
+			byAutoscaler, byOtherController = byAutoscaler || isCount, byOtherController || !isCount
+		}
+	}
+	if byAutoscaler {
+		detail += "\n\nIf an autoscaler sets the count, install the recorder with policy.autoscalers=true."
+	}
+	if byOtherController {
 		detail += "\n\nIf that field manager is a controller whose changes should stay, install the recorder and give it a rule under policy.extraControllers." + t.ruleCaveat()
 	}
 	t.warn(t.title()+" has drifted", detail)
@@ -112,7 +135,18 @@ func (p *planning) warnOfUnshownEdits(edits []injection.Drift) {
 	}
 }
 
-func (p *planning) warnOfUnanswered(cause error) {
-	p.warn("Admission could not be asked about "+p.title(),
-		"Injections that nothing else explains show as differences, and the plan cannot say which others an update would change. The dry run's cause: "+denial.OneLine(cause))
+func (t *target) warnOfUnanswered(cause error) {
+	t.warn("Admission could not be asked about "+t.title(),
+		"Injections that nothing else explains show as differences, and the plan cannot say which others an update would change. The dry run's cause: "+
+			denial.OneLine(cause)+"\n\n"+adviceToAccept)
+}
+
+// warnOfSlowAdmission is for a package, whose standard error Terraform does not show.
+func (c *call) warnOfSlowAdmission() {
+	if !c.filter.options.InPackage {
+		return
+	}
+	if proxy, err := c.provider.APIProxy(); err == nil && proxy.Slowness() != "" && c.filter.isFirstTime("slow admission") {
+		c.warn("Admission is slow", proxy.Slowness())
+	}
 }

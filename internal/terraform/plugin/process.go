@@ -107,6 +107,17 @@ func (u Upstream) start(env environment) (*process, error) {
 	return p, nil
 }
 
+// Protocol starts the provider, to learn which version of the protocol it speaks.
+func (u Upstream) Protocol() (int, error) {
+	u.Log, u.Crashes = io.Discard, io.Discard
+	p, err := u.start(isolated)
+	if err != nil {
+		return 0, err
+	}
+	defer p.end()
+	return p.client.NegotiatedVersion(), nil
+}
+
 // connection is a plugin whose client is the bare connection.
 type connection struct{ plugin.NetRPCUnsupportedPlugin }
 

@@ -51,10 +51,11 @@ func (p *pool) redirect(ctx context.Context, request wire.Message) *configuratio
 	return &configuration{original: request, sent: sent, endpoint: endpoint, proxies: proxies, fingerprint: p.fingerprintOf(block)}
 }
 
-// providerVersion returns a [settings.Settings.Version]. An unknown release is taken for the last one of its protocol.
+// providerVersion returns a [settings.Settings.Version]. A release that is unknown, or that a copy has
+// numbered so that it does not fit the protocol, is taken for the last one of that protocol.
 func (p *pool) providerVersion() string {
 	switch version := "v" + p.upstream.Version; {
-	case semver.IsValid(version):
+	case semver.IsValid(version) && (semver.Compare(semver.Major(version), "v3") < 0) == (p.version == 5):
 		return version
 	case p.version == 5:
 		return "v2.38.0"

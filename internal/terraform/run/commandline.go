@@ -20,7 +20,8 @@ type commandLine struct {
 	subcommandAt int
 	wantsHelp    bool
 	// refreshOnly is true if Terraform refreshes resources and plans none.
-	refreshOnly bool
+	refreshOnly                bool
+	noRefresh, generatesConfig bool
 	// out is the file in which a plan is saved.
 	out string
 	// operand is the last argument that is no flag, which is where a saved plan is named.
@@ -47,6 +48,11 @@ func readCommandLine(args []string) commandLine {
 		switch name, value, args = nextArgument(args); name {
 		case "out":
 			line.out = value
+		case "generate-config-out":
+			line.generatesConfig = true
+		case "refresh":
+			refreshes, _ := strconv.ParseBool(value)
+			line.noRefresh = !refreshes
 		case "refresh-only":
 			line.refreshOnly, _ = strconv.ParseBool(value)
 		case "help", "h":

@@ -40,10 +40,10 @@ type Options struct {
 	Without []Repair
 	// NoDryRuns sends none: an update keeps every injection, and only records and state explain a difference.
 	NoDryRuns bool
-	// Readmit plans an update for each resource whose injections admission would now make differently, or not at all.
+	// Readmit plans an update for each resource that admission would now give other injections.
 	Readmit bool
-	// Remember plans an update of state alone for each resource that only dry runs explain, so that later plans need none.
-	Remember bool
+	// Accept has a plan write the fields that it can take for injections into the root module's file of accepted fields.
+	Accept bool
 	// Heal plans an update of each Helm release that has drifted, which restores it.
 	Heal bool
 	// FullRefresh has the provider read each object, also one that hooktrail finds unchanged.
@@ -62,7 +62,7 @@ const (
 
 func (o *Options) switches() map[string]*bool {
 	return map[string]*bool{
-		explainVariable: &o.Explain, "HOOKTRAIL_READMIT": &o.Readmit, "HOOKTRAIL_REMEMBER": &o.Remember, "HOOKTRAIL_NO_DRY_RUNS": &o.NoDryRuns,
+		explainVariable: &o.Explain, "HOOKTRAIL_READMIT": &o.Readmit, "HOOKTRAIL_ACCEPT": &o.Accept, "HOOKTRAIL_NO_DRY_RUNS": &o.NoDryRuns,
 		"HOOKTRAIL_FULL_REFRESH": &o.FullRefresh, "HOOKTRAIL_HEAL": &o.Heal,
 	}
 }
@@ -105,8 +105,8 @@ func (o Options) check() error {
 			return fmt.Errorf("unknown repair %q: the repairs are %q", repair, Repairs())
 		}
 	}
-	if o.NoDryRuns && (o.Readmit || o.Remember) {
-		return errors.New("--readmit and --remember work by dry runs, which --no-dry-runs switches off")
+	if o.NoDryRuns && o.Readmit {
+		return errors.New("--readmit works by dry runs, which --no-dry-runs switches off")
 	}
 	if o.Summary != "" {
 		return summary.File(o.Summary).Check()

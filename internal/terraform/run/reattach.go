@@ -106,21 +106,32 @@ func (r *run) protocols(providers map[string]running) map[string]int {
 		fmt.Fprintf(messages, "hooktrail: not filtering: %v\n", err)
 	}
 	for _, p := range locked {
-		switch {
-		case isRunning[install.TypeOf(p.Address)]:
-		case p.IsInstalled(r.line.dir):
-			protocols[p.Address] = protocolOf(p)
-		default:
-			fmt.Fprintf(messages, "hooktrail: not filtering: %s is not installed\n", p)
+		if isRunning[install.TypeOf(p.Address)] {
+			continue
+		}
+		if protocol, err := protocolOf(p, r.line.dir); err != nil {
+			fmt.Fprintf(messages, "hooktrail: not filtering: %v\n", err)
+		} else {
+			protocols[p.Address] = protocol
 		}
 	}
 	return protocols
 }
 
-// protocolOf returns the protocol version that a release of either provider speaks.
-func protocolOf(p install.Provider) int {
-	if semver.Compare(semver.Major("v"+p.Version), "v3") < 0 {
-		return 5
+// protocolOf returns the protocol version of the provider that is installed in a working directory.
+// A copy under another address may number its releases differently, so that is started to find out.
+func protocolOf(p install.Provider, dir string) (int, error) {
+	switch {
+	case !p.IsInstalled(dir):
+		return 0, fmt.Errorf("%s is not installed", p)
+	case !install.IsOriginal(p.Address):
+		executable, err := p.Executable(dir)
+		if err != nil {
+			return 0, err
+		}
+		return stockUpstream(executable, p.Version, os.Environ()).Protocol()
+	case semver.Compare(semver.Major("v"+p.Version), "v3") < 0:
+		return 5, nil
 	}
-	return 6
+	return 6, nil
 }

@@ -94,10 +94,9 @@ func Relay(ctx context.Context, input io.Reader, output io.Writer) error {
 // relayProcess is this process as it does a [relayJob].
 type relayProcess struct {
 	relayJob
-	line     commandLine
-	server   *plugin.Server
-	filter   filter
-	findings summary.Collector
+	line    commandLine
+	server  *plugin.Server
+	adapter *adapter
 	// locked is the zero value for a provider that was running already.
 	locked install.Provider
 	// earlierPlan describes the file that -out names as it was before Terraform wrote it, if it existed.
@@ -120,9 +119,11 @@ func (p *relayProcess) start(ctx context.Context) error {
 		}
 	}
 	p.earlierPlan, _ = os.Stat(p.line.out)
-	p.filter = options.newFilter(install.TypeOf(p.Address), p.line, false, &p.findings)
+	if p.adapter, err = options.newAdapter(install.TypeOf(p.Address), p.line, false); err != nil {
+		return err
+	}
 	upstream.Direct, upstream.Log, upstream.Crashes = install.TypeOf(p.Address) == install.Helm, providerLog(), os.Stderr
-	p.server, err = plugin.Start(ctx, p.Socket, upstream, p.filter.Intercept)
+	p.server, err = plugin.Start(ctx, p.Socket, upstream, p.adapter.Intercept)
 	return err
 }
 
@@ -150,7 +151,8 @@ func (p *relayProcess) upstream() (plugin.Upstream, error) {
 	if i < 0 || !locked[i].IsInstalled(".") {
 		return plugin.Upstream{}, fmt.Errorf("%s is not installed in this working directory: run init. %s", p.Address, advice)
 	}
-	if p.locked = locked[i]; protocolOf(p.locked) != p.Protocol {
+	p.locked = locked[i]
+	if protocol, err := protocolOf(p.locked, "."); err == nil && protocol != p.Protocol {
 		return plugin.Upstream{}, fmt.Errorf("%s speaks another protocol than the provider where hooktrail was started. %s", p.locked, advice)
 	}
 	executable, err := p.locked.Executable(".")
@@ -159,11 +161,12 @@ func (p *relayProcess) upstream() (plugin.Upstream, error) {
 
 // report guards the plan that Terraform has saved, if that needs it, and hands the findings to the run.
 func (p *relayProcess) report() error {
-	findings := p.findings.Summary()
+	p.adapter.saveAccepted(os.Stderr)
+	findings := p.adapter.findings.Summary()
 	saved, err := os.Stat(p.line.out)
 	isNew := err == nil && saved.Mode().IsRegular() && (p.earlierPlan == nil || !saved.ModTime().Equal(p.earlierPlan.ModTime()))
 	// Where the provider package is installed, a plain apply is filtered too.
-	if isNew && p.filter.PlanNeedsRelay() && !p.locked.IsWrapped(".") {
+	if isNew && p.adapter.PlanNeedsRelay() && !p.locked.IsWrapped(".") {
 		findings.PlansToWrap = []string{p.line.out}
 		if err = p.guardPlan(); err != nil {
 			fmt.Fprintf(os.Stderr, "hooktrail: a plain apply of %q would do harm, and cannot be prevented: %v\n", p.line.out, err)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hooktrail/hooktrail/internal/terraform/install"
+	"github.com/hooktrail/hooktrail/internal/terraform/run/requirements"
 	"github.com/hooktrail/hooktrail/internal/terraform/summary"
 )
 
@@ -29,7 +30,7 @@ func reportToOuter(s summary.Summary) bool {
 func (r *run) report() error {
 	return r.findings().Add(summary.Summary{}, func(all summary.Summary) error {
 		if r.Summary != "" && len(all.Resources) > 0 {
-			all.NameResources(r.state())
+			all.NameResources(r.state(), requirements.Moves(r.line.dir).Follow)
 		}
 		if reportToOuter(all) {
 			return nil
@@ -88,12 +89,7 @@ func (r *run) state() []byte {
 
 // localState returns the state of the local backend's current workspace, or nil.
 func localState(dir string) []byte {
-	workspace := os.Getenv("TF_WORKSPACE")
-	if workspace == "" {
-		selected, _ := os.ReadFile(filepath.Join(install.DataDir(dir), "environment"))
-		workspace = strings.TrimSpace(string(selected))
-	}
-	if workspace != "" && workspace != "default" {
+	if workspace := install.Workspace(dir); workspace != "default" {
 		dir = filepath.Join(dir, "terraform.tfstate.d", workspace)
 	}
 	text, _ := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))

@@ -1,17 +1,21 @@
 package run
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/hooktrail/hooktrail/internal/terraform/install"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin"
+	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/child"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/process"
+	"github.com/hooktrail/hooktrail/internal/terraform/run/requirements"
 	"github.com/hooktrail/hooktrail/internal/terraform/summary"
 )
 
@@ -40,18 +44,34 @@ func serve(program string, log io.Writer) error {
 	upstream := stockUpstream(stock, filepath.Base(filepath.Dir(filepath.Dir(program))), environment)
 	provider := install.TypeOfProgram(filepath.Base(program))
 	upstream.Direct, upstream.Log, upstream.Crashes = provider == install.Helm, log, log
-	var findings summary.Collector
 	var line commandLine
 	// The plugin protocol says nothing of the command. Where that cannot be read, the notes in state stand in for a saved plan.
 	if terraform, err := process.Inspect(os.Getppid()); err == nil {
 		line = readCommandLine(terraform.Args[1:])
 	}
+	adapter, err := options.newAdapter(provider, line, true)
+	if err != nil {
+		return err
+	}
 	run := child.ParentID()
-	return plugin.Serve(upstream, options.newFilter(provider, line, true, &findings).Intercept, func() {
-		if err := handOver(findings.Summary(), summary.File(options.Summary), run); err != nil {
+	return plugin.Serve(upstream, announcing(install.CacheWarning(), adapter.Intercept), func() {
+		adapter.saveAccepted(log)
+		if err := handOver(adapter.findings.Summary(), summary.File(options.Summary), run); err != nil {
 			fmt.Fprintf(log, "[ERROR] hooktrail: the summary was not written: %v\n", err)
 		}
 	})
+}
+
+// announcing adds a warning, unless that is empty, to the first plan.
+func announcing(warning string, intercept plugin.Interceptor) plugin.Interceptor {
+	var isAnnounced atomic.Bool
+	return func(ctx context.Context, provider plugin.Provider, method string, request wire.Message) (wire.Message, error) {
+		response, err := intercept(ctx, provider, method, request)
+		if warning != "" && method == wire.Plan && err == nil && !isAnnounced.Swap(true) {
+			response = response.Append(wire.PlanDiagnostics, wire.Diagnostic(wire.Warning, "hooktrail's package shares a plugin cache", warning))
+		}
+		return response, err
+	}
 }
 
 // handOver adds this process's findings to the summary. Terraform starts one for each
@@ -61,7 +81,7 @@ func handOver(own summary.Summary, file summary.File, run string) error {
 		return nil
 	}
 	if file != "" && len(own.Resources) > 0 {
-		own.NameResources(localState("."))
+		own.NameResources(localState("."), requirements.Moves(".").Follow)
 	}
 	if reportToOuter(own) || file == "" {
 		return nil

@@ -2,12 +2,15 @@ package summary
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/hooktrail/hooktrail/record"
 )
 
 // state is the little of Terraform's state file that ties an address to an object. A provider is never told addresses.
@@ -36,29 +39,30 @@ func (b *blocks) UnmarshalJSON(text []byte) error {
 
 // attributes are those of a typed resource, a partial resource, a manifest or a Helm release.
 type attributes struct {
-	Kind     string
-	Metadata blocks
-	Object   struct {
+	APIVersion string `json:"api_version"`
+	Kind       string
+	Metadata   blocks
+	Object     struct {
 		Value struct {
-			Kind     string
-			Metadata metadata
+			APIVersion, Kind string
+			Metadata         metadata
 		}
 	}
 }
 
-// target is an object as state names it. A typed resource's kind follows from its type.
-type target struct {
-	typeName, kind string
-	metadata
+// Instance is a resource instance in state. The object of a typed resource has no kind, which follows from its type.
+type Instance struct {
+	Address, Type string
+	Object        record.Subject
 }
 
-// NameResources fills in the addresses that a state file tells. One that cannot be read tells none.
-func (s Summary) NameResources(stateFile []byte) {
+// Instances lists those of the Kubernetes provider, and the Helm releases. A state file that cannot be read has none.
+func Instances(stateFile []byte) []Instance {
 	var st state
 	if json.Unmarshal(stateFile, &st) != nil {
-		return
+		return nil
 	}
-	addresses := map[target][]string{}
+	var instances []Instance
 	for _, r := range st.Resources {
 		for _, instance := range r.Instances {
 			var a attributes
@@ -66,21 +70,32 @@ func (s Summary) NameResources(stateFile []byte) {
 			if r.Mode != "managed" || instance.Deposed != "" || !isFiltered || json.Unmarshal(instance.Attributes, &a) != nil {
 				continue
 			}
-			t := target{r.Type, a.Object.Value.Kind, a.Object.Value.Metadata}
+			object := a.Object.Value
 			if len(a.Metadata) > 0 {
-				t.kind, t.metadata = a.Kind, a.Metadata[0]
+				object.APIVersion, object.Kind, object.Metadata = a.APIVersion, a.Kind, a.Metadata[0]
 			}
-			addresses[t] = append(addresses[t], strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".")+indexOf(instance.IndexKey))
+			instances = append(instances, Instance{
+				Address: strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".") + indexOf(instance.IndexKey), Type: r.Type,
+				Object: record.Subject{APIVersion: object.APIVersion, Kind: object.Kind, Namespace: object.Metadata.Namespace, Name: object.Metadata.Name},
+			})
 		}
 	}
+	return instances
+}
+
+// NameResources fills in the addresses that a state file tells. Follow gives the address that the configuration has moved one to.
+func (s Summary) NameResources(stateFile []byte, follow func(address string) string) {
+	type target struct{ typeName, kind, name string }
+	addresses := map[target][]string{}
+	for _, in := range Instances(stateFile) {
+		t := target{in.Type, in.Object.Kind, in.Object.Namespace + "/" + in.Object.Name}
+		addresses[t] = append(addresses[t], in.Address)
+	}
 	for i, r := range s.Resources {
-		name := metadata{r.Object.Name, r.Object.Namespace}
-		if r.Release != "" {
-			name.Namespace, name.Name, _ = strings.Cut(r.Release, "/")
-		}
+		name := cmp.Or(r.Release, r.Object.Namespace+"/"+r.Object.Name)
 		found := slices.Concat(addresses[target{r.Type, "", name}], addresses[target{r.Type, r.Object.Kind, name}])
 		if len(found) == 1 && r.Address == "" {
-			s.Resources[i].Address = found[0]
+			s.Resources[i].Address = follow(found[0])
 		}
 	}
 }

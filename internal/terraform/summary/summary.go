@@ -65,12 +65,14 @@ type Evidence string
 const (
 	// Record is an entry of the object's record.
 	Record Evidence = "record"
-	// State is what admission did to hooktrail's own write, or what --remember kept.
+	// State is what admission did to hooktrail's own write.
 	State Evidence = "state"
 	// DryRun is admission's answer during this run.
 	DryRun Evidence = "dry-run"
 	// Rule needs no write to have been seen: a known field manager, the control plane's own field, or an equal quantity.
 	Rule Evidence = "rule"
+	// Accepted is an entry of the file that --accept writes.
+	Accepted Evidence = "accepted"
 )
 
 // Update is a change to an injection that an update makes, and that the plan's diff does not show.

@@ -36,7 +36,7 @@ func TestAnAddressIsGivenOnlyWhereItIsCertain(t *testing.T) {
 		{"kubernetes_manifest", "one", ""},
 	} {
 		s := Summary{Resources: []Resource{{ID: ID{Type: test.typeName, Object: record.Subject{Kind: "Service", Namespace: "shop", Name: test.name}}}}}
-		if s.NameResources([]byte(state)); s.Resources[0].Address != test.want {
+		if s.NameResources([]byte(state), func(address string) string { return address }); s.Resources[0].Address != test.want {
 			t.Errorf("%s %s: got %s, want %s", test.typeName, test.name, s.Resources[0].Address, test.want)
 		}
 	}

@@ -16,7 +16,7 @@ var UpdateVerbs = map[record.Op]string{
 	record.Added: "adds", record.Changed: "changes", record.Removed: "drops", record.Reordered: "reorders",
 }
 
-var evidenceNames = map[Evidence]string{Record: "the record", State: "an earlier write", DryRun: "a dry run", Rule: "a rule"}
+var evidenceNames = map[Evidence]string{Record: "the record", State: "an earlier write", DryRun: "a dry run", Rule: "a rule", Accepted: "the accepted fields"}
 
 func (h Hidden) String() string { return fmt.Sprintf("%s: %s by a %s", h.Path, h.Op, h.By) }
 

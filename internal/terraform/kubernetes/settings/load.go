@@ -48,7 +48,7 @@ func existing(paths []string) ([]string, error) {
 
 // expanded replaces the ~ at the start of each path.
 func expanded(paths []string) ([]string, error) {
-	paths = slices.Clone(paths)
+	paths = append([]string(nil), paths...)
 	for i, path := range paths {
 		if below, inHome := strings.CutPrefix(path, "~"); inHome {
 			home, err := homeDir()

@@ -28,11 +28,12 @@ type chooser struct {
 	*draft
 	series  *dryrun.Series
 	inquiry *injection.Inquiry
-	// withNewAdditions adds what a new object gets and the live one never had. It is set only for a readmission.
-	withNewAdditions func(object map[string]any) map[string]any
+	// withNewInjections adds what a new object gets and the live one never had. It is set only for a readmission.
+	withNewInjections func(object map[string]any) map[string]any
 }
 
-func (d *draft) choose(ctx context.Context, admission dryrun.Admission) choice {
+// choose asks admission if there is an injection to decide on, or if new ones are sought.
+func (d *draft) choose(ctx context.Context, admission dryrun.Admission, seeksNew bool) choice {
 	kept := d.allKept()
 	chosen := choice{values: kept, target: d.withControllers(d.with(d.intent.Object, kept))}
 	question := injection.Question{Bare: d.intent.Object, Without: func(leftOut map[*jsondiff.Change]bool) map[string]any {
@@ -45,7 +46,7 @@ func (d *draft) choose(ctx context.Context, admission dryrun.Admission) choice {
 			question.About = append(question.About, c.Change)
 		}
 	}
-	if len(question.About) == 0 || d.noDryRuns {
+	if len(question.About) == 0 && !seeksNew || d.noDryRuns {
 		return chosen
 	}
 	c := chooser{draft: d, series: dryrun.NewSeries(ctx, admission, d.explanation.Schema, d.explanation.Live)}
@@ -76,7 +77,7 @@ func (c *chooser) judged() choice {
 		delete(chosen.values, in.Change)
 	}
 	if c.readmit {
-		c.findNewAdditions(chosen)
+		c.findNewInjections()
 	}
 	return chosen
 }
@@ -154,26 +155,19 @@ func (c *chooser) whichGo(unmade []candidate, chosen *choice) []candidate {
 	})
 }
 
-// findNewAdditions looks for what comes with a renewed injection, as a new volume may with a new version of a sidecar.
-func (c *chooser) findNewAdditions(chosen choice) {
-	isKnown, isRenewed := map[string]bool{}, false
+// findNewInjections looks for what only a new object gets, and the live one lacks.
+func (c *chooser) findNewInjections() {
+	isKnown := map[string]bool{}
 	for _, in := range c.injected.Changes {
 		isKnown[in.ID] = true
-	}
-	for _, in := range c.candidates {
-		value, isSent := chosen.values[in.Change]
-		isRenewed = isRenewed || isSent && !jsondiff.Equal(value, in.kept()) || !isSent && c.inquiry.Updated.Counterpart(in.Change) == nil
-	}
-	if !isRenewed {
-		return
 	}
 	created, err := c.inquiry.Created()
 	if err != nil {
 		return
 	}
-	c.withNewAdditions = func(object map[string]any) map[string]any {
+	c.withNewInjections = func(object map[string]any) map[string]any {
 		return created.Made.Apply(object, func(made *jsondiff.Change) bool {
-			isNew := made.Op == record.Added && !isKnown[made.ID] && !c.explanation.Resource.IsDefault(c.explanation.Live, made)
+			isNew := !isKnown[made.ID] && !c.explanation.Resource.IsDefault(c.explanation.Live, made) && !made.Repeats()
 			return isNew && c.inquiry.Updated.Counterpart(made) == nil && created.IsSteady(made)
 		})
 	}
@@ -182,6 +176,11 @@ func (c *chooser) findNewAdditions(chosen choice) {
 // confirmed has the cluster try the chosen values together, and mends what only shows then.
 func (c *chooser) confirmed(chosen choice) choice {
 	tried, err := c.try(chosen)
+	if denial.IsRefusal(err) && c.withNewInjections != nil {
+		// Some fields can only be set on creation.
+		c.withNewInjections = nil
+		tried, err = c.try(chosen)
+	}
 	if err != nil {
 		return c.fallBack(tried, err)
 	}
@@ -217,8 +216,8 @@ func intended(in candidate) any { return in.intended }
 // that appends without looking would add again what is sent of its work, so that is left out.
 func (c *chooser) try(chosen choice) (choice, error) {
 	object := c.with(c.intent.Object, chosen.values)
-	if c.withNewAdditions != nil {
-		object = c.withNewAdditions(object)
+	if c.withNewInjections != nil {
+		object = c.withNewInjections(object)
 	}
 	chosen.target, chosen.predicted = c.withControllers(object), nil
 	run, err := c.inquiry.Updated, error(nil)

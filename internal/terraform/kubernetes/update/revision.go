@@ -12,6 +12,21 @@ import (
 type Revision struct {
 	Path record.Path
 	Op   record.Op
+	// OldImage and NewImage are set for an injected container and for its image. They are no part of the configuration.
+	OldImage, NewImage string
+}
+
+func revisionOf(c *jsondiff.Change, isInjected map[string]bool) Revision {
+	r, before, after := Revision{Path: c.Path, Op: c.Op}, c.Before, c.After
+	switch image := record.FieldPath("image"); {
+	case c.Path.Last().IsElement():
+		before, after = jsondiff.At(before, image), jsondiff.At(after, image)
+	case c.Path.Last().Field != "image" || !isInjected[c.Path[:len(c.Path)-1].String()]:
+		return r
+	}
+	r.OldImage, _ = before.(string)
+	r.NewImage, _ = after.(string)
+	return r
 }
 
 // revisions compares what the update will store with what its plan suggests: that every hidden injection stays as it is.
@@ -31,6 +46,10 @@ func (d *draft) revisions(chosen choice) []Revision {
 	for _, c := range chosen.stamps {
 		isStamp[c.Path.String()] = true
 	}
+	isAdded := map[string]bool{}
+	for _, c := range e.ByAdmission.Changes {
+		isAdded[c.Path.String()] = c.Op == record.Added
+	}
 	live := dryrun.Content(e.Live)
 	differences := jsondiff.Diff(e.Schema, suggested, stored)
 	inLive := differences.Sites(live)
@@ -45,7 +64,7 @@ func (d *draft) revisions(chosen choice) []Revision {
 			revisions = append(revisions, revisionsOfList(c, at.Value)...)
 		} else if c.Op == record.Reordered || jsondiff.Equal(at.Value, c.Before) || c.Op != record.Added && jsondiff.Covers(at.Value, c.Before) {
 			// Otherwise admission acts on a value that the update itself brings, which is part of that change.
-			revisions = append(revisions, Revision{c.Path, c.Op})
+			revisions = append(revisions, revisionOf(c, isAdded))
 		}
 	}
 	return revisions
@@ -67,7 +86,7 @@ func revisionsOfList(c *jsondiff.Change, live any) []Revision {
 		case element.Op == record.Removed && isNew(element.Before), element.Op == record.Added && rewritesNew:
 		case element.Op == record.Reordered && !c.Fits(live) && !jsondiff.Equal(jsondiff.WithDefaults(c.Schema, c.Before, live), live):
 		default:
-			revisions = append(revisions, Revision{element.Path, element.Op})
+			revisions = append(revisions, Revision{Path: element.Path, Op: element.Op})
 		}
 	}
 	return revisions

@@ -138,7 +138,9 @@ func (tf *terraform) plan() bool {
 		return !jsondiff.Equal(tf.compared(), wanted) || tf.family == manifest && !jsondiff.Equal(tf.applied, tf.config)
 	}
 	if e = tf.resource().Explain(tf.stored); isChanged() && tf.family != partial && !tf.noDryRuns && e.MayHaveUnexplained() {
-		tf.explained, _ = e.AskAdmission(context.Background(), tf.cluster, asked)
+		differences := e.DifferencesFrom(asked)
+		_, _ = differences.AskAdmission(context.Background(), tf.cluster)
+		tf.explained = differences.Settled()
 		e = tf.resource().Explain(tf.stored)
 		visible, hidden = injection.Hide(e.Asked, tf.state, view(asked), view(asked))
 		tf.state, tf.hiddenInPlan = view(visible), append(tf.hiddenInPlan, e.PlacesOf(hidden)...)

@@ -31,13 +31,13 @@ import (
 type Update struct {
 	Resource injection.Resource
 	Writer   Writer
-	// Applied, if set, returns [injection.Resource.Applied]. It is called only for an object that may have injections.
+	// Applied, if set, returns [injection.Resource.Applied]. A write calls it only for an object that may have injections.
 	Applied func() (map[string]any, error)
 	// HiddenInPlan are the injections that the plan did not show.
 	HiddenInPlan []injection.Place
 	// NoDryRuns keeps every injection, unasked.
 	NoDryRuns bool
-	// Readmit also renews or removes the injections that admission would not give a new object.
+	// Readmit also adds, renews or removes injections, so that the object has what a new one would get.
 	Readmit bool
 }
 
@@ -95,21 +95,27 @@ type Prediction struct {
 
 // Predict writes nothing.
 func (u Update) Predict(ctx context.Context, admission dryrun.Admission, live map[string]any) (Prediction, error) {
-	e, err := u.explain(live)
-	if err != nil || len(e.All.Changes)+len(e.Remembered.Changes) == 0 {
-		return Prediction{}, err
+	e, err := u.explain(live, true)
+	hasInjections := len(e.All.Changes)+len(e.Remembered.Changes) > 0 || err != nil && u.Resource.MayHaveInjections(live)
+	var d *draft
+	if err == nil {
+		d, err = u.newDraft(e)
 	}
-	d, err := u.newDraft(e)
-	if err != nil {
-		return Prediction{}, err
+	var prediction Prediction
+	if err == nil {
+		chosen := d.choose(ctx, admission, true)
+		prediction = Prediction{d.revisions(chosen), chosen.unanswered}
 	}
-	chosen := d.choose(ctx, admission)
-	return Prediction{d.revisions(chosen), chosen.unanswered}, nil
+	// Without injections nothing is at stake, so a user who cannot ask about new ones is not told so at every update.
+	if !hasInjections && !u.Readmit {
+		return Prediction{Revisions: prediction.Revisions}, nil
+	}
+	return prediction, err
 }
 
-func (u Update) explain(live map[string]any) (injection.Explanation, error) {
+func (u Update) explain(live map[string]any, needsApplied bool) (injection.Explanation, error) {
 	r := u.Resource
-	if u.Applied != nil && (r.MayHaveInjections(live) || len(u.HiddenInPlan) > 0) {
+	if u.Applied != nil && (needsApplied || r.MayHaveInjections(live)) {
 		applied, err := u.Applied()
 		if err != nil {
 			return injection.Explanation{}, err
@@ -158,7 +164,7 @@ func hasSameContent(a, b map[string]any) bool {
 }
 
 func (u Update) decide(ctx context.Context, admission dryrun.Admission, live map[string]any) (Decision, error) {
-	e, err := u.explain(live)
+	e, err := u.explain(live, len(u.HiddenInPlan) > 0)
 	if err == nil {
 		err = u.checkSincePlan(e)
 	}
@@ -169,7 +175,7 @@ func (u Update) decide(ctx context.Context, admission dryrun.Admission, live map
 	if err != nil {
 		return Decision{}, err
 	}
-	chosen := d.choose(ctx, admission)
+	chosen := d.choose(ctx, admission, u.Readmit)
 	if errors.Is(chosen.unanswered, dryrun.ErrNoAnswer) {
 		return Decision{}, fmt.Errorf("nothing was written, because %w. Apply again, or keep every injection with --no-dry-runs", chosen.unanswered)
 	}

@@ -236,11 +236,11 @@ func TestAnInjectionStaysWhereAdmissionRemovedAllOfOurs(t *testing.T) {
 	}
 }
 
-func TestDryRunsAreSentOnlyForInjections(t *testing.T) {
+func TestOnlyAPlanAsksAboutAnObjectWithoutInjections(t *testing.T) {
 	inEveryWay(t, func(b bench) {
 		b.start()
 		containers.put(b.config, "app", "own2")
-		if b.change(""); b.dryRuns > 0 {
+		if b.change(""); b.dryRuns != 1 {
 			b.t.Errorf("%d dry runs for an object with no injection", b.dryRuns)
 		}
 	})

@@ -1,4 +1,4 @@
-// Package requirements reads a configuration's version constraints. Terraform checks them against the
+// Package requirements reads a configuration's moved blocks and version constraints. Terraform checks those constraints against the
 // lock file for every provider but a reattached one, so hooktrail has to do that in its place.
 //
 // See VerifyDependencySelections in https://github.com/hashicorp/terraform/blob/v1.15.5/internal/configs/config.go.
@@ -19,20 +19,10 @@ import (
 
 // Check returns an error if the configuration in the working directory, or a module that it calls, forbids the locked version.
 func Check(locked install.Provider, isOpenTofu bool) error {
-	moduleDirs := installedModules()
 	var constraints []string
-	var visit func(key, dir string)
-	visit = func(key, dir string) {
-		module := ReadModule(os.DirFS(dir), isOpenTofu)
+	for _, module := range readModules(".", isOpenTofu) {
 		constraints = append(constraints, module.constraintsOn(locked.Address)...)
-		// The list of installed modules also has those that are no longer called.
-		for _, name := range module.calls {
-			if childKey := strings.TrimPrefix(key+"."+name, "."); moduleDirs[childKey] != "" {
-				visit(childKey, moduleDirs[childKey])
-			}
-		}
 	}
-	visit("", ".")
 	if len(constraints) == 0 {
 		return nil
 	}
@@ -50,11 +40,30 @@ func Check(locked install.Provider, isOpenTofu bool) error {
 	return nil
 }
 
-// installedModules returns the folder of each module by its key, such as "network.subnets".
-// Terraform refuses a configuration that calls a module which is not among them.
-func installedModules() map[string]string {
+// readModules returns the root module and all that it calls, each by its key, such as "network.subnets".
+func readModules(root string, isOpenTofu bool) map[string]Module {
+	moduleDirs, modules := installedModules(root), map[string]Module{}
+	var visit func(key, dir string)
+	visit = func(key, dir string) {
+		if !filepath.IsAbs(dir) {
+			dir = filepath.Join(root, dir)
+		}
+		modules[key] = ReadModule(os.DirFS(dir), isOpenTofu)
+		// The list of installed modules also has those that are no longer called.
+		for _, name := range modules[key].calls {
+			if childKey := strings.TrimPrefix(key+"."+name, "."); moduleDirs[childKey] != "" {
+				visit(childKey, moduleDirs[childKey])
+			}
+		}
+	}
+	visit("", ".")
+	return modules
+}
+
+// installedModules returns the folder of each module by its key. Terraform refuses a configuration that calls a module which is not among them.
+func installedModules(root string) map[string]string {
 	var manifest struct{ Modules []struct{ Key, Dir string } }
-	text, _ := os.ReadFile(filepath.Join(install.DataDir("."), "modules", "modules.json"))
+	text, _ := os.ReadFile(filepath.Join(install.DataDir(root), "modules", "modules.json"))
 	_ = json.Unmarshal(text, &manifest) // A configuration without modules has no such file.
 	dirs := map[string]string{}
 	for _, module := range manifest.Modules {

@@ -22,6 +22,7 @@ type Module struct {
 	blockVersions map[providerBlock]string
 	// calls names the module blocks.
 	calls []string
+	moves []move
 }
 
 // Requirement is an entry of required_providers. Either field may be empty.
@@ -87,6 +88,11 @@ func (m *Module) add(file hcl.Body) {
 	}
 	for _, module := range blocks(file, "module", "name") {
 		m.calls = append(m.calls, module.Labels[0])
+	}
+	for _, moved := range blocks(file, "moved") {
+		if ends, _ := moved.Body.JustAttributes(); ends["from"] != nil && ends["to"] != nil {
+			m.moves = append(m.moves, move{from: stepsOf(ends["from"].Expr), to: stepsOf(ends["to"].Expr)})
+		}
 	}
 }
 
