@@ -39,7 +39,7 @@ type planSize struct {
 var (
 	full = sizes{
 		writes: 1500, handlerTime: "500ms", clients: 200, loadTime: 2 * time.Minute,
-		plans:     map[string][]planSize{"typed": {{200, 5, 1}, {2000, 3, 0.8}}, "manifest": {{200, 1, 1}, {2000, 1, 1}}},
+		plans:     map[string][]planSize{"typed": {{200, 5, 1}, {2000, 3, 0.7}}, "manifest": {{200, 1, 1}, {2000, 1, 1}}},
 		resources: 200, rounds: 3, aliases: 10, injections: 500, auditObjects: 2000, auditTime: "5x",
 	}
 	small = sizes{

@@ -20,7 +20,7 @@ func TestSmallRunMeasuresEachRow(t *testing.T) {
 	names, wantRows := []string{"writes", "load", "typed", "manifests", "one-provider"}, 15
 	// Each of these starts a cluster, and they share most of their code with those above.
 	if os.Getenv("HOOKTRAIL_ALL_SCENARIOS") != "" {
-		names, wantRows = append(names, "applies", "first-plans", "growth", "helm", "package", "aliases"), 24
+		names, wantRows = append(names, "applies", "first-plans", "growth", "helm", "package", "aliases"), 26
 	}
 	if err := run(t.Context(), names, small, func(r row) { rows = append(rows, r) }); err != nil {
 		t.Fatal(err)

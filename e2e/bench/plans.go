@@ -62,20 +62,27 @@ func compareOneProvider(ctx context.Context, s sizes, report func(row)) error {
 
 // compareApplies measures both kinds of injector. One that acts only on creation takes three dry runs in place of one.
 func compareApplies(ctx context.Context, s sizes, report func(row)) error {
-	return errors.Join(raceApplies(ctx, s, true, "injected on each write", report), raceApplies(ctx, s, false, "injected on creation", report))
+	return errors.Join(raceApplies(ctx, s, applyRace{"injected on each write", true, 1.2, 6}, report), raceApplies(ctx, s, applyRace{"injected on creation", false, 1.4, 8}, report))
 }
 
-func raceApplies(ctx context.Context, s sizes, relabelled bool, what string, report func(row)) error {
-	return onEstate(ctx, layout{kind: "typed", aliases: 1, relabelled: relabelled}, s.resources, func(e *estate) error {
+// applyRace is one kind of injector, with the targets for the time against plain Terraform's and for the requests of one update.
+type applyRace struct {
+	what           string
+	relabelled     bool
+	time, requests float64
+}
+
+func raceApplies(ctx context.Context, s sizes, race applyRace, report func(row)) error {
+	return onEstate(ctx, layout{kind: "typed", aliases: 1, relabelled: race.relabelled}, s.resources, func(e *estate) error {
 		wrapped, plain := e.wrapped(), e.plain()
 		wrapped.shows = fmt.Sprintf("%d changed", s.resources)
 		plain.shows = wrapped.shows
 		update := func(run int) []string { return []string{"apply", "-auto-approve", fmt.Sprint("-var=greeting=", run)} }
 		ours, baseline, err := e.takeTurns(ctx, s.rounds, update, wrapped, plain)
 		if err == nil {
-			r := ratio(fmt.Sprintf("apply, %d updates, %s, to plain", s.resources, what), ours.seconds, baseline.seconds, "s", 1.5)
-			r.detail += fmt.Sprintf("; %.0f against %.0f requests", ours.requests, baseline.requests)
-			report(r)
+			what, updates := fmt.Sprintf("apply, %d updates, %s, ", s.resources, race.what), float64(s.resources)
+			report(ratio(what+"to plain", ours.seconds, baseline.seconds, "s", race.time))
+			report(row{what: what + "each", value: ours.requests / updates, limit: race.requests, unit: "requests", detail: fmt.Sprintf("plain takes %.1f", baseline.requests/updates)})
 		}
 		return err
 	})

@@ -2,9 +2,11 @@ package injection
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/hooktrail/hooktrail/internal/controllers"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
+	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -27,6 +29,10 @@ func (e *Explanation) trustedEntries(content map[string]any) []record.Entry {
 	}
 	e.Memory.Secrets = nil
 	isConfigured, applied := setOf(r.Memory.Configured), record.NewLocator(r.Applied)
+	isPersons := func(m ownership.Manager) bool { return ownership.IsHandTool(m.Name) && !r.IsOwn(m) }
+	people := sync.OnceValue(func() ownership.Index {
+		return ownership.Split(e.Schema, ownership.Managers(e.Live), isPersons).In(content)
+	})
 	var entries []record.Entry
 	for _, f := range stored.Check(content, nil) {
 		_, sent := applied.Locate(f.Path)
@@ -38,6 +44,9 @@ func (e *Explanation) trustedEntries(content map[string]any) []record.Entry {
 			if matches && !r.IsPartial {
 				e.Record.Unverified = append(e.Record.Unverified, f.Entry)
 			}
+			continue
+		case f.State == record.Matches && f.By == record.Webhook && (f.Op == record.Added || f.Op == record.Changed) && people().At(f.Location).Ours.OwnsItself():
+			// A person has sent this value, as when they apply an old export with its signed record.
 			continue
 		case f.State == record.Sealed && !e.isSealIntact(f.Entry):
 			f.Entry = asEdited(f.Entry)

@@ -48,7 +48,7 @@ func (p *Proxy) forward(w http.ResponseWriter, in *http.Request, body []byte, wa
 				return err
 			}
 			for _, watch := range watches {
-				watch.last.Store(&object)
+				watch.keep(object)
 			}
 			response.Body = io.NopCloser(bytes.NewReader(object))
 			return nil

@@ -34,8 +34,19 @@ func (p *Proxy) serve(w http.ResponseWriter, in *http.Request) {
 		if !subresource && !r.Query.Has("watch") {
 			watches = p.watchesOf(ref)
 		}
+		// With several watches, the last answer may be to another resource, from before this one's write.
+		if len(watches) == 1 {
+			if object := watches[0].repeat(); object != nil {
+				w.Header().Set("Content-Type", runtime.ContentTypeJSON)
+				_, _ = w.Write(object) //nolint:gosec // It is the cluster's JSON, for the provider, which reports an answer that breaks off.
+				return
+			}
+		}
 		p.forward(w, in, body, watches)
 		return
+	}
+	for _, watch := range p.watchesOf(ref) {
+		watch.fresh.Store(nil)
 	}
 	if r.Method != http.MethodDelete && !subresource && !r.Query.Has("dryRun") {
 		if object, handled, err := p.intercept(in.Context(), r); handled {

@@ -2,6 +2,7 @@ package apiproxy
 
 import (
 	"sync/atomic"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/json"
 )
@@ -11,6 +12,8 @@ type Watch struct {
 	proxy *Proxy
 	ref   Ref
 	last  atomic.Pointer[[]byte]
+	// fresh is when the last answer came, unless it has been repeated or a write has followed it.
+	fresh atomic.Pointer[time.Time]
 }
 
 // Watch makes the provider's GETs of that object (no subresource) ask for JSON, and keeps
@@ -30,6 +33,23 @@ func (w *Watch) Last() map[string]any {
 		return nil
 	}
 	return object
+}
+
+// repeatWindow is longer than the time between two reads in one function, and shorter than the pause of a provider that waits.
+const repeatWindow = 50 * time.Millisecond
+
+func (w *Watch) keep(body []byte) {
+	w.last.Store(&body)
+	w.fresh.Store(new(time.Now()))
+}
+
+// repeat returns the last answer once more if it has only just come, or else nil. Most typed resources
+// get their object to see whether it exists, and get it again at once to read it.
+func (w *Watch) repeat() []byte {
+	if at := w.fresh.Swap(nil); at == nil || time.Since(*at) > repeatWindow {
+		return nil
+	}
+	return *w.last.Load()
 }
 
 // Close ends the watch. Last keeps working.

@@ -170,14 +170,25 @@ func (c *call) refreshed(n note, o *object) note {
 }
 
 // update returns the part of an update that is the same for every family.
-func (c *call) update(r injection.Resource, n note) update.Update {
+func (c *call) update(o *object, r injection.Resource, n note) update.Update {
 	mode := c.mode(n)
 	r.Explained = n.Explained
 	u := update.Update{Resource: r, NoDryRuns: mode.NoDryRuns, Readmit: mode.Readmit}
 	if c.method == wire.Apply && !c.filter.options.SavedPlan.isPlain() {
 		u.HiddenInPlan = n.Hidden
 	}
+	if c.method == wire.Apply && o != nil {
+		planned, _ := c.filter.planned.LoadAndDelete(c.plannedKey(o, r))
+		confirmations, _ := c.filter.confirmations.LoadOrStore(o.proxy.Cluster(), &update.Confirmations{})
+		u.Planned, _ = planned.(*update.Planned)
+		u.Confirmations, _ = confirmations.(*update.Confirmations)
+	}
 	return u
+}
+
+// plannedKey names a resource in both its plan and its apply, which have different API proxies.
+func (c *call) plannedKey(o *object, r injection.Resource) [4]string {
+	return [4]string{o.proxy.Cluster(), c.typeName, r.Manager, o.subject.APIVersion + " " + o.subject.String()}
 }
 
 // refresh is what a read leaves for the plan that follows it, which would otherwise read again.

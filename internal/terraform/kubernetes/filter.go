@@ -34,6 +34,8 @@ type Options struct {
 	SavedPlan *SavedPlan
 	// RefreshOnly is true if Terraform will plan no resource, so that a refresh must report drift itself.
 	RefreshOnly bool
+	// Applies is true if this process may be asked to apply what it plans.
+	Applies bool
 	// NoRefresh is true under -refresh=false.
 	NoRefresh bool
 	// InPackage is true if Terraform has started this process, for one phase of a run.
@@ -70,6 +72,8 @@ type Filter struct {
 	samples sync.Map
 	// schemas holds a *kindSchema for each API proxy and kind.
 	schemas sync.Map
+	// planned holds an *update.Planned for each resource until its apply, and confirmations an *update.Confirmations for each cluster.
+	planned, confirmations sync.Map
 	// unexplained holds the UID of each object whose plan got no answer from admission.
 	unexplained sync.Map
 	needsRelay  atomic.Bool

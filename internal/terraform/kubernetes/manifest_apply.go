@@ -41,7 +41,7 @@ func (h manifestHandler) apply(c *call) error {
 			return nil, injection.Memory{}, err
 		}
 		if !prior.IsNull() {
-			return manifestPlan{prior, planned, schema}.complete(c.update(resource, n), writer, writer.Body).Send(ctx, o)
+			return manifestPlan{prior, planned, schema}.complete(c.update(o, resource, n), writer, writer.Body).Send(ctx, o)
 		}
 		result, err := o.Apply(ctx, writer.Body, update.ApplyOptions{Force: writer.Force})
 		if err != nil {

@@ -208,7 +208,7 @@ func (h partialHandler) apply(c *call) error {
 	if err != nil {
 		return err
 	}
-	w, err := h.write(c, o, request, c.update(resource, n), planned.IsNull())
+	w, err := h.write(c, o, request, c.update(o, resource, n), planned.IsNull())
 	if err != nil {
 		return err
 	}

@@ -95,8 +95,12 @@ func (p *planning) predict(isChanged bool, complete func(update.Update) update.U
 	// If nothing else has changed, the prediction decides whether there is an update at all.
 	if complete != nil && (isChanged && p.isNews && !p.isRepeated() || !isChanged && mode.Readmit) {
 		var err error
-		prediction, err = complete(p.update(p.resource, p.next)).Predict(p.ctx, p.object, p.live)
+		prediction, err = complete(p.update(p.object, p.resource, p.next)).Predict(p.ctx, p.object, p.live)
 		p.unanswered = cmp.Or(p.unanswered, prediction.Unanswered, err)
+		// Partial resources share their object, so each one's write outdates the plans of the others.
+		if prediction.Planned != nil && !p.resource.IsPartial && p.filter.options.Applies {
+			p.filter.planned.Store(p.plannedKey(p.object, p.resource), prediction.Planned)
+		}
 	}
 	if p.isRepeated() && errors.Is(p.unanswered, dryrun.ErrNoAnswer) {
 		p.report(wire.Error, p.title()+" was not updated",

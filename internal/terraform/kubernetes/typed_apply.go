@@ -43,7 +43,7 @@ func (h typedHandler) apply(c *call) error {
 	} else if request, err = c.withValues(map[wire.Field]cty.Value{wire.ApplyPriorState: prior, wire.ApplyPlannedState: repairs.WithCountersOf(prior, planned)}); err != nil {
 		return err
 	}
-	u, writer := h.withRendering(c, o, c.update(resource, n), prior, planned, config)
+	u, writer := h.withRendering(c, o, c.update(o, resource, n), prior, planned, config)
 	w, err := c.forwardWriting(o, request, func(ctx context.Context, r apiproxy.Request) (map[string]any, injection.Memory, error) {
 		if r.Method == http.MethodPost {
 			return create(ctx, o, resource, r)

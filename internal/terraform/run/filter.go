@@ -54,6 +54,7 @@ func (o Options) newAdapter(provider install.Type, line commandLine, inPackage b
 		RepairTokenAccount:    !slices.Contains(o.Without, RepairTokenAccount),
 		Mode:                  kubernetes.Mode{NoDryRuns: o.NoDryRuns, Readmit: o.Readmit},
 		Accepted:              file, Accept: o.Accept, FullRefresh: o.FullRefresh, Explain: explain, InPackage: inPackage,
+		Applies:   !inPackage && line.subcommand == "apply",
 		SavedPlan: line.savedPlan(), RefreshOnly: line.refreshOnly, NoRefresh: line.noRefresh, GeneratesConfig: line.generatesConfig,
 	}, &a.findings)
 	return a, nil

@@ -39,6 +39,9 @@ type Update struct {
 	NoDryRuns bool
 	// Readmit also adds, renews or removes injections, so that the object has what a new one would get.
 	Readmit bool
+	// Planned and Confirmations may spare a write its read and its dry runs.
+	Planned       *Planned
+	Confirmations *Confirmations
 }
 
 // Writer is the way in which a resource writes its object: [PatchWriter] or [ApplyWriter].
@@ -91,6 +94,8 @@ type Prediction struct {
 	Revisions []Revision
 	// Unanswered is why admission could not be asked, so that injections are kept.
 	Unanswered error
+	// Planned is nil unless admission has answered.
+	Planned *Planned
 }
 
 // Predict writes nothing.
@@ -104,7 +109,7 @@ func (u Update) Predict(ctx context.Context, admission dryrun.Admission, live ma
 	var prediction Prediction
 	if err == nil {
 		chosen := d.choose(ctx, admission, true)
-		prediction = Prediction{d.revisions(chosen), chosen.unanswered}
+		prediction = Prediction{d.revisions(chosen), chosen.unanswered, d.planned(chosen)}
 	}
 	// Without injections nothing is at stake, so a user who cannot ask about new ones is not told so at every update.
 	if !hasInjections && !u.Readmit {
@@ -133,14 +138,8 @@ const attempts = 20
 func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, injection.Memory, error) {
 	var decision Decision
 	for attempt := 1; ; attempt++ {
-		live, err := cluster.Get(ctx)
-		if err != nil {
-			return nil, injection.Memory{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
-		}
-		// A controller that keeps writing the status must not make us ask admission again and again.
-		if earlier := decision.Explanation.Live; earlier != nil && hasSameContent(live, earlier) {
-			decision.Explanation.Live = live
-		} else if decision, err = u.decide(ctx, cluster, live); err != nil {
+		var err error
+		if decision, err = u.decideAgain(ctx, cluster, decision); err != nil {
 			return nil, injection.Memory{}, err
 		}
 		result, err := u.write(ctx, cluster, decision)
@@ -159,19 +158,45 @@ func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, inje
 	}
 }
 
+// decideAgain returns the decision for the stored version of the object. Earlier is the zero value at first.
+func (u Update) decideAgain(ctx context.Context, cluster Cluster, earlier Decision) (Decision, error) {
+	// If the object has changed since the plan, the write meets a conflict, and comes back here.
+	if earlier.Explanation.Live == nil && u.Confirmations.cover(u.Planned) {
+		if d, err := u.draftFor(u.Planned.live); err == nil && jsondiff.Equal(d.intent.Object, u.Planned.intent) {
+			return Decision{Explanation: d.explanation, Intent: d.intent, Target: u.Planned.target, Predicted: u.Planned.predicted}, nil
+		}
+	}
+	live, err := cluster.Get(ctx)
+	if err != nil {
+		return Decision{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
+	}
+	// A controller that keeps writing the status must not make us ask admission again and again.
+	if earlier.Explanation.Live != nil && hasSameContent(live, earlier.Explanation.Live) {
+		earlier.Explanation.Live = live
+		return earlier, nil
+	}
+	decision, err := u.decide(ctx, cluster, live)
+	u.Confirmations.note(u.Planned, decision)
+	return decision, err
+}
+
 func hasSameContent(a, b map[string]any) bool {
 	return jsondiff.Equal(dryrun.Content(a), dryrun.Content(b)) && record.Text(a) == record.Text(b)
 }
 
-func (u Update) decide(ctx context.Context, admission dryrun.Admission, live map[string]any) (Decision, error) {
+func (u Update) draftFor(live map[string]any) (*draft, error) {
 	e, err := u.explain(live, len(u.HiddenInPlan) > 0)
 	if err == nil {
 		err = u.checkSincePlan(e)
 	}
 	if err != nil {
-		return Decision{}, err
+		return nil, err
 	}
-	d, err := u.newDraft(e)
+	return u.newDraft(e)
+}
+
+func (u Update) decide(ctx context.Context, admission dryrun.Admission, live map[string]any) (Decision, error) {
+	d, err := u.draftFor(live)
 	if err != nil {
 		return Decision{}, err
 	}
@@ -179,7 +204,7 @@ func (u Update) decide(ctx context.Context, admission dryrun.Admission, live map
 	if errors.Is(chosen.unanswered, dryrun.ErrNoAnswer) {
 		return Decision{}, fmt.Errorf("nothing was written, because %w. Apply again, or keep every injection with --no-dry-runs", chosen.unanswered)
 	}
-	return Decision{Explanation: e, Intent: d.intent, Target: chosen.target, Predicted: chosen.predicted}, nil
+	return Decision{Explanation: d.explanation, Intent: d.intent, Target: chosen.target, Predicted: chosen.predicted}, nil
 }
 
 // write carries out a decision. If no dry run has tried that, the write itself may show that a webhook appends
