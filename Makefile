@@ -38,6 +38,10 @@ build: ## Build bin/hooktrail
 tools: ## Fetch the pinned control plane, Terraform, OpenTofu, Helm and providers
 	@hack/tools.sh cluster
 
+.PHONY: test-tools
+test-tools:
+	@hack/tools.sh test cluster
+
 .PHONY: lint-tools
 lint-tools:
 	@hack/tools.sh lint
@@ -48,7 +52,7 @@ demo: tools build ## Show a false diff and its cure on a throwaway cluster
 	@HOOKTRAIL_BINARY='$(BINARY)' bin/demo
 
 .PHONY: test
-test: test-unit test-race test-e2e ## Run the unit and end-to-end tests
+test: test-tools test-unit test-race test-e2e ## Run the unit and end-to-end tests
 
 .PHONY: test-unit
 test-unit: ## Run the tests that need no cluster
@@ -61,9 +65,9 @@ test-race: ## Run the concurrent packages under the race detector
 	CGO_ENABLED=1 $(GO_TEST) -race -gcflags='k8s.io/...=-race=false -N -l' -gcflags='sigs.k8s.io/...=-race=false -N -l' \
 		./webhook ./internal/audit/... $(addprefix ./internal/terraform/,plugin apiproxy kubernetes summary)
 
-# The scenarios take as long as all other packages together, so they start first, and the rest take turns beside them.
+# The scenarios take longest, so they start first, and the rest take turns beside them.
 .PHONY: test-e2e
-test-e2e: tools build ## Run the tests that need a cluster
+test-e2e: test-tools build ## Run the tests that need a cluster
 	HOOKTRAIL_BINARY='$(BINARY)' $(GO_TEST) -tags cluster -p 2 -count 1 -timeout $(if $(HOOKTRAIL_ALL_SCENARIOS),120m,40m) ./e2e/scenario ./internal/terraform/kubernetes/typed ./e2e/...
 
 .PHONY: test-all-scenarios

@@ -1,4 +1,4 @@
-# docs/releasing.md describes these targets and their variables.
+# README.md in this folder describes these targets and their variables.
 
 DIST ?= dist
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fetches the pinned programs that the tests, the demo and the linters need.
 #
-#   hack/tools.sh [cluster] [lint]
+#   hack/tools.sh [cluster] [test] [lint]
 #
 # They go into $HOOKTRAIL_TOOLS (default .tools): programs into bin/, and one Terraform plugin mirror for each
 # version of the Kubernetes provider into providers/. HOOKTRAIL_TOOLS_FROM=conda|envtest picks the source.
@@ -22,6 +22,7 @@ provider_2_30=2.30.0
 kubectl_provider=2.1.3
 helm_provider=3.1.2
 helm_provider_2=2.17.0
+firefox=157.0
 golangci_lint=2.12.2
 actionlint=1.7.12
 
@@ -138,12 +139,28 @@ lint_from_envtest() {
   GOBIN=$tools/bin go install "github.com/rhysd/actionlint/cmd/actionlint@v$actionlint"
 }
 
-name_missing_programs() {
-  local program
-  for program in terraform tofu terragrunt helm kube-controller-manager; do
-    [[ -x $tools/bin/$program ]] || command -v "$program" >/dev/null ||
-      say "$program is not on PATH: the demo runs without it, but the tests that need it fail"
+test_from_conda() {
+  local prefix=$tools/conda/browser libraries=()
+  # Firefox's package leaves these to the system, which on a server lacks them.
+  [[ $(uname) != Linux ]] || libraries=(gtk3 alsa-lib dbus xorg-libxcomposite xorg-libxcursor xorg-libxdamage xorg-libxrandr xorg-libxi)
+  conda_prefix browser "firefox=$firefox" "${libraries[@]}"
+  printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q FONTCONFIG_PATH=%q exec %q "$@"\n' \
+    "$prefix/bin/FirefoxApp:$prefix/lib" "$prefix/etc/fonts" "$(find "$prefix/bin/FirefoxApp" -type f -name firefox)" >"$tools/bin/firefox"
+  chmod +x "$tools/bin/firefox"
+}
+
+test_from_envtest() { rm -f "$tools/bin/firefox"; }
+
+# require_for_tests names everything that the tests need and this script cannot fetch, before anything is fetched.
+require_for_tests() {
+  local program missing=() programs=("$(go env CC)" git pgrep)
+  [[ $source == conda ]] || programs+=(terraform tofu terragrunt helm kube-controller-manager firefox)
+  for program in "${programs[@]}"; do
+    command -v "$program" >/dev/null || missing+=("$program")
   done
+  ((${#missing[@]} == 0)) || fail "the tests need ${missing[*]} on PATH; with micromamba there, only a C compiler, git and pgrep are left to you"
+  [[ $(git -C "$root" rev-parse --is-shallow-repository 2>&1) == false ]] ||
+    fail "the tests build earlier releases, so they need a clone with its history: git fetch --unshallow"
 }
 
 command -v go >/dev/null || fail "go is not on PATH"
@@ -158,16 +175,16 @@ esac
 for group in "${@:-cluster}"; do
   case $group in
     cluster) pins="$kubernetes $envtest_kubernetes $etcd $terraform $opentofu $terragrunt $helm $provider_3 $provider_2 $provider_2_30 $kubectl_provider $helm_provider $helm_provider_2" ;;
+    test) require_for_tests && pins=$firefox ;;
     lint) pins="$golangci_lint $actionlint" ;;
-    *) fail "unknown group '$group'; want cluster or lint" ;;
+    *) fail "unknown group '$group'; want cluster, test or lint" ;;
   esac
   # The links are absolute, so a folder that has moved is fetched again.
   stamp="$source $tools $pins"
   if [[ ! -f $tools/$group.pins || $(<"$tools/$group.pins") != "$stamp" ]]; then
     say "fetching the $group programs into $tools"
-    [[ $group == lint ]] || rm -rf "$tools/providers"
+    [[ $group != cluster ]] || rm -rf "$tools/providers"
     "${group}_from_$source"
     echo "$stamp" >"$tools/$group.pins"
   fi
-  [[ $group == lint ]] || name_missing_programs
 done

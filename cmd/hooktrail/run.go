@@ -20,7 +20,13 @@ func newRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags] -- COMMAND ARGS",
 		Short: "Run Terraform, OpenTofu or a command that starts them, hiding what admission injects",
+		Long: `Run Terraform, OpenTofu or a command that starts them, hiding what admission injects.
+
+Plans leave out what webhooks have changed, and updates keep it. Real drift still shows, also inside Helm releases.
+Run every apply this way: a plain one removes the injections.`,
 		Example: `  hooktrail run -- terraform plan
+  hooktrail run --accept -- terraform plan
+  hooktrail run --heal -- terraform apply
   hooktrail run --explain -- tofu -chdir=cluster apply
   hooktrail run --summary plan.md -- terragrunt run --all plan`,
 		Args: cobra.MinimumNArgs(1),

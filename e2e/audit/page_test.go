@@ -4,13 +4,13 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"html"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -24,22 +24,42 @@ import (
 
 var pictures = flag.String("pictures", "", "a folder in which TestThePage leaves screenshots")
 
-// browse runs a headless Chromium on one page of a loopback server, and returns what it prints.
-func browse(t *testing.T, url string, flags ...string) string {
+// preferences keep Firefox from reaching anything but loopback.
+const preferences = `user_pref("network.dns.disabled", true);
+user_pref("network.captive-portal-service.enabled", false);
+user_pref("network.connectivity-service.enabled", false);
+user_pref("datareporting.policy.dataSubmissionEnabled", false);
+`
+
+// firefox prepares a headless browser for one page of a loopback server.
+func firefox(ctx context.Context, t *testing.T, url string, flags ...string) *exec.Cmd {
 	t.Helper()
-	program, err := lab.Tool("chromium")
+	program, err := lab.Tool("firefox")
 	assert.NoError(t, err)
+	profile, err := os.MkdirTemp(cluster.Dir, "firefox") //nolint:usetesting // Helper processes may still write to it when the test ends.
+	assert.NoError(t, err)
+	assert.NoError(t, os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o600))
+	cmd := exec.CommandContext(ctx, program, slices.Concat([]string{"--headless", "--no-remote", "--profile", profile}, flags, []string{url})...)
+	cmd.Env = append(os.Environ(), "HOME="+profile)
+	return cmd
+}
+
+// browse returns what the driver posts when it has used the page.
+func browse(t *testing.T, url string, posted <-chan string) string {
+	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	profile, err := os.MkdirTemp(cluster.Dir, "chromium") //nolint:usetesting // Helper processes may still write to it when the test ends.
-	assert.NoError(t, err)
-	flags = append(flags, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-		"--hide-scrollbars", "--virtual-time-budget=10000", "--user-data-dir="+profile)
-	if os.Geteuid() == 0 {
-		flags = append(flags, "--no-sandbox")
+	cmd, ended := firefox(ctx, t, url), make(chan error, 1)
+	go func() { ended <- cmd.Run() }()
+	select {
+	case text := <-posted:
+		cancel()
+		<-ended
+		return text
+	case err := <-ended:
+		t.Fatalf("Firefox ended before the driver had finished: %v", err)
+		return ""
 	}
-	return lab.Expect(t, 0)(lab.Run(exec.CommandContext(ctx, program, append(flags, url)...))).Stdout
 }
 
 // shopReport has one tampered, two stale and six risky fields among ten.
@@ -71,17 +91,18 @@ func shopReport(t *testing.T) string {
 
 func TestThePage(t *testing.T) {
 	page, driver := shopReport(t), assert.ReadFile(t, "testdata/driver.html")
+	posted := make(chan string, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			text, _ := io.ReadAll(r.Body)
+			posted <- string(text)
+		}
 		fmt.Fprint(w, map[string]string{"/report": page, "/driver": driver}[r.URL.Path])
 	}))
 	defer server.Close()
 	for device, width := range map[string]int{"laptop": 1280, "phone": 375} {
-		output := browse(t, fmt.Sprintf("%s/driver?width=%d", server.URL, width), "--dump-dom")
-		found := regexp.MustCompile(`(?s)<output>(.+)</output>`).FindStringSubmatch(output)
-		if found == nil {
-			t.Fatalf("%s: the driver did not finish:\n%s", device, output)
-		}
-		assert.Equal(t, device, strings.Split(html.UnescapeString(found[1]), "\n"), []string{
+		output := browse(t, fmt.Sprintf("%s/driver?width=%d", server.URL, width), posted)
+		assert.Equal(t, device, strings.Split(output, "\n"), []string{
 			"cards: 1 tampered, 2 stale, 6 risky",
 			"groups: mesh, mirror, billing",
 			"first: Deployment shop/checkout added",
@@ -96,8 +117,8 @@ func TestThePage(t *testing.T) {
 			"and another kind: 0 of 10 fields, 0 drawn",
 		})
 		if *pictures != "" {
-			browse(t, fmt.Sprintf("%s/driver?width=%d&still", server.URL, width),
-				"--screenshot="+filepath.Join(*pictures, device+".png"), fmt.Sprintf("--window-size=%d,%d", width, 1000))
+			assert.NoError(t, firefox(t.Context(), t, fmt.Sprintf("%s/driver?width=%d&still", server.URL, width),
+				"--screenshot="+filepath.Join(*pictures, device+".png"), fmt.Sprintf("--window-size=%d,%d", width, 1000)).Run())
 		}
 	}
 }

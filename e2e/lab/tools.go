@@ -47,7 +47,7 @@ func Tool(name string) (string, error) {
 	if path, err := exec.LookPath(name); err == nil {
 		return path, nil
 	}
-	return "", fmt.Errorf("%s is neither in %s nor on PATH: see docs/releasing.md#pinned-programs", name, dir)
+	return "", fmt.Errorf("%s is neither in %s nor on PATH: see hack/README.md#pinned-programs", name, dir)
 }
 
 // Provider is a pinned release of hashicorp/kubernetes, named by the start of its version.

@@ -54,11 +54,16 @@ type release struct {
 // installChart runs Helm, and starts no pod.
 func installChart(t *testing.T, flags ...string) *release {
 	t.Helper()
+	return installBy(t, func() { try(helm(append([]string{"install", name, chart, "--create-namespace"}, flags...)...)).or(t) })
+}
+
+func installBy(t *testing.T, install func()) *release {
+	t.Helper()
 	t.Cleanup(func() {
 		_, err := helm("uninstall", name, "--ignore-not-found")
 		assert.NoError(t, errors.Join(err, cluster.SyncWebhooks(context.WithoutCancel(t.Context()))))
 	})
-	try(helm(append([]string{"install", name, chart, "--create-namespace"}, flags...)...)).or(t)
+	install()
 	return &release{t: t, service: forwardService(t)}
 }
 

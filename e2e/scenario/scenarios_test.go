@@ -2,6 +2,7 @@ package scenario_test
 
 import (
 	"flag"
+	"hash/crc32"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,7 +17,14 @@ import (
 var all = flag.Bool("all", os.Getenv("HOOKTRAIL_ALL_SCENARIOS") != "",
 	"play every scenario with both programs and both providers")
 
-// A combination plays the scenarios in its sample, or all of them if it has none.
+// isInQuickRun keeps `make test` near a quarter of an hour. It takes the families that guard a promise against one known
+// fault each, and a quarter of the rest, whose files vary a few paths. The choice depends on the name alone.
+func isInQuickRun(name string) bool {
+	family, _, _ := strings.Cut(name, "-")
+	return slices.Contains([]string{"exact", "helm", "parity", "review"}, family) || crc32.ChecksumIEEE([]byte(name))%4 == 0
+}
+
+// A combination plays the scenarios in its sample, or those of [isInQuickRun] if it has none.
 type combination struct {
 	cli      lab.CLI
 	provider lab.Provider
@@ -84,7 +92,7 @@ func TestScenarios(t *testing.T) {
 			for _, name := range slices.Sorted(maps.Keys(scenarios)) {
 				// The Helm provider of the same age as provider 2 is too old to be checked.
 				playsAll := *all && !c.packaged && (c.provider == lab.Provider3 || !strings.HasPrefix(name, "helm-"))
-				if s := scenarios[name]; s.OwnsRecorder() == ownRecorder && (playsAll || c.sample == nil || slices.Contains(c.sample, name)) {
+				if s := scenarios[name]; s.OwnsRecorder() == ownRecorder && (playsAll || c.sample == nil && isInQuickRun(name) || slices.Contains(c.sample, name)) {
 					t.Run(label+"/"+name, func(t *testing.T) {
 						play(t, cluster, s, scenario.Setting{Namespace: name + "-" + label, CLI: c.cli, Provider: c.provider, Packaged: c.packaged})
 					})

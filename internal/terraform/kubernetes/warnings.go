@@ -31,11 +31,11 @@ func (t *target) title() string {
 func (c *call) warnOfRecord(e injection.Explanation) {
 	subject, status := record.SubjectOf(e.Live).String(), e.Record
 	if status.Unreadable != nil {
-		c.warn("hooktrail hides nothing by the record of "+subject, fmt.Sprintf("Its annotation %s cannot be read: %v.", record.Annotation, status.Unreadable))
+		c.warn("hooktrail hides nothing by the record of "+subject, fmt.Sprintf("Its annotation %s cannot be read: %v. Upgrade hooktrail, or remove the record with `hooktrail forget`.", record.Annotation, status.Unreadable))
 	}
 	if status.Omitted > 0 && e.Memory.Written == "" {
 		c.warn("The record of "+subject+" is incomplete",
-			fmt.Sprintf("The object has no room for %d of its entries, so those injected fields may show as differences.", status.Omitted))
+			fmt.Sprintf("The object has no room for %d of its entries, so those injected fields may show as differences. An apply through hooktrail keeps them in state.", status.Omitted))
 	}
 	if !e.NeedsVerifiedRecord() || !c.filter.isFirstTime("unverified record") {
 		return
@@ -68,7 +68,7 @@ func (p *planning) warnOfRevisions(revisions []update.Revision) {
 			restarts = "\n\nThat changes the pod template, so the pods will restart."
 		}
 	}
-	p.warn("This update changes what is injected into "+p.title(), "Admission decides afresh. Beyond what the plan shows, the update:"+summary.List(lines)+restarts)
+	p.warn("This update changes what is injected into "+p.title(), "Webhooks act on every update. Beyond what the plan shows, this one:"+summary.List(lines)+restarts)
 }
 
 // rollsOut reports whether a change to the object's pod template replaces its pods.
@@ -82,7 +82,7 @@ func (t *target) warnOfDrift(drifts []injection.Drift) {
 	if len(drifts) == 0 {
 		return
 	}
-	detail := "These fields were changed outside Terraform, and not by admission:" + summary.List(t.foundDrift(drifts))
+	detail := "These fields were changed outside Terraform, and not by admission. Apply to undo that, or put them into the configuration:" + summary.List(t.foundDrift(drifts))
 	var byAutoscaler, byOtherController bool
 	for _, d := range drifts {
 		if slices.ContainsFunc(d.Managers, func(manager string) bool { return !ownership.IsHandTool(manager) }) {
