@@ -36,7 +36,8 @@ func firefox(ctx context.Context, t *testing.T, url string, flags ...string) *ex
 	t.Helper()
 	program, err := lab.Tool("firefox")
 	assert.NoError(t, err)
-	profile, err := os.MkdirTemp(cluster.Dir, "firefox") //nolint:usetesting // Helper processes may still write to it when the test ends.
+	// Helper processes may still write to the profile when the test ends, so it goes with the cluster.
+	profile, err := os.MkdirTemp(cluster.Dir, "firefox")
 	assert.NoError(t, err)
 	assert.NoError(t, os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o600))
 	cmd := exec.CommandContext(ctx, program, slices.Concat([]string{"--headless", "--no-remote", "--profile", profile}, flags, []string{url})...)

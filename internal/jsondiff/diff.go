@@ -157,14 +157,14 @@ func (d *differ) list(at place, before, after any) *node {
 	inBefore, inAfter, elementSchema := indexOf(n.beforeIDs), indexOf(n.afterIDs), at.schema.Element()
 	within := func(step record.Step, id string) place {
 		element := at
-		element.path, element.id, element.schema = append(at.path, step), at.id+"/["+id, elementSchema
+		element.path, element.id, element.schema = append(element.path, step), at.id+"/["+id, elementSchema
 		element.isSent, element.isField, element.hasDefault = false, false, at.hasDefault && before == nil
 		return element
 	}
 	for i, step := range record.Steps(at.path.Last().Field, is) {
 		id := n.afterIDs[i]
 		element := within(step, id)
-		element.location = append(at.location, record.Position{Index: i})
+		element.location = append(element.location, record.Position{Index: i})
 		if origin, isPaired := inBefore[id]; isPaired {
 			n.add(id, d.value(element, was[origin], is[i]))
 		} else {

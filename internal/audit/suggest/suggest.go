@@ -15,7 +15,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/audit/cluster"
 	"github.com/hooktrail/hooktrail/internal/audit/inspect"
 	"github.com/hooktrail/hooktrail/internal/jsondiff"
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
+	"github.com/hooktrail/hooktrail/internal/tfnames"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -96,14 +96,14 @@ func For(ctx context.Context, client *cluster.Client, state State) (*Suggestions
 
 var versionSuffix = regexp.MustCompile(`_v\d+(beta\d+)?$`)
 
-// typedKinds indexes the built-in kinds by their names as [typed.Squash] spells them.
+// typedKinds indexes the built-in kinds by their names as [tfnames.Squash] spells them.
 func typedKinds(client *cluster.Client) map[string]cluster.Kind {
 	kinds := map[string]cluster.Kind{}
 	for _, kind := range client.Recordable() {
 		group := kind.Resource.Group
 		builtIn := !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")
-		if _, taken := kinds[typed.Squash(kind.Name)]; builtIn && !taken {
-			kinds[typed.Squash(kind.Name)] = kind
+		if _, taken := kinds[tfnames.Squash(kind.Name)]; builtIn && !taken {
+			kinds[tfnames.Squash(kind.Name)] = kind
 		}
 	}
 	return kinds
@@ -118,7 +118,7 @@ func (r resource) ref(client *cluster.Client, kinds map[string]cluster.Kind) (cl
 		return client.Ref(kind, subject.Namespace, subject.Name), err
 	}
 	name := strings.TrimPrefix(strings.TrimPrefix(versionSuffix.ReplaceAllString(r.Type, ""), "kubernetes_"), "default_")
-	kind, isObject := kinds[typed.Squash(name)]
+	kind, isObject := kinds[tfnames.Squash(name)]
 	metadata, _ := r.Values["metadata"].([]any)
 	if !isObject || len(metadata) != 1 {
 		return cluster.Ref{}, nil

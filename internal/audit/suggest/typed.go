@@ -10,7 +10,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/audit"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
-	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
+	"github.com/hooktrail/hooktrail/internal/tfnames"
 	"github.com/hooktrail/hooktrail/record"
 )
 
@@ -85,16 +85,16 @@ func isUnconfigured(claim ownership.Claim, object map[string]any, at record.Loca
 
 // attributeFor finds the attribute for a field by the relay's mapping. It may lie in a block that the API does not have.
 func attributeFor(block map[string]any, field string) (within map[string]any, prefix, name string) {
-	fields := typed.FieldsNamed(slices.Values([]string{field}))
+	fields := tfnames.FieldsNamed(slices.Values([]string{field}))
 	for _, name := range slices.Sorted(maps.Keys(block)) {
 		if fields.Of(name) != "" && hclsyntax.ValidIdentifier(name) {
 			return block, "", name
 		}
 	}
-	if inlined, _ := block[typed.InlinedBlock].([]any); len(inlined) == 1 {
+	if inlined, _ := block[tfnames.InlinedBlock].([]any); len(inlined) == 1 {
 		nested, _ := inlined[0].(map[string]any)
 		within, _, name = attributeFor(nested, field)
-		return within, typed.InlinedBlock + "[0].", name
+		return within, tfnames.InlinedBlock + "[0].", name
 	}
 	return nil, "", ""
 }

@@ -59,7 +59,7 @@ func (b builtIn) member(name string) declaration {
 	if b.atom.Map == nil {
 		return nil
 	}
-	if field, isField := b.atom.Map.FindField(name); isField {
+	if field, isField := b.atom.FindField(name); isField {
 		return b.resolve(field.Type)
 	}
 	return b.resolve(b.atom.Map.ElementType)
@@ -76,7 +76,7 @@ func (b builtIn) keys() (fields []string, isKeyed bool) {
 	if b.atom.List == nil || b.atom.List.ElementRelationship != smd.Associative {
 		return nil, false
 	}
-	return b.atom.List.Keys, true
+	return b.atom.Keys, true
 }
 
 func (b builtIn) isAtomicObject() bool {
@@ -87,7 +87,7 @@ func (b builtIn) defaultOf(name string) any {
 	if b.atom.Map == nil {
 		return nil
 	}
-	field, _ := b.atom.Map.FindField(name)
+	field, _ := b.atom.FindField(name)
 	return field.Default
 }
 

@@ -103,7 +103,8 @@ func TestADamagedFileNamesItsLine(t *testing.T) {
 	for _, damage := range [][2]string{{"op: added", "opp: added"}, {"op: added", "op: a: b"}, {"version: 1", "version: x"}, {"resource:", "\tresource:"}} {
 		name := saved(t)
 		text := assert.ReadFile(t, name)
-		line := 1 + strings.Count(text[:strings.Index(text, damage[0])], "\n")
+		before, _, _ := strings.Cut(text, damage[0])
+		line := 1 + strings.Count(before, "\n")
 		rewrite(t, name, func(text string) string { return strings.Replace(text, damage[0], damage[1], 1) })
 		_, err := Open(name, "default")
 		if err == nil {

@@ -38,7 +38,7 @@ func (p *Proxy) serve(w http.ResponseWriter, in *http.Request) {
 		if len(watches) == 1 {
 			if object := watches[0].repeat(); object != nil {
 				w.Header().Set("Content-Type", runtime.ContentTypeJSON)
-				_, _ = w.Write(object) //nolint:gosec // It is the cluster's JSON, for the provider, which reports an answer that breaks off.
+				_, _ = w.Write(object) // The provider reports an answer that breaks off.
 				return
 			}
 		}

@@ -72,7 +72,7 @@ func (c Comparison) withUncompared(value, source, written any, schema Schema, pa
 		}
 		result := cloneObject(fields)
 		for name := range sets.KeySet(fields).Union(sets.KeySet(from)) {
-			switch member := append(path, record.Step{Field: name}); {
+			switch member := append(slices.Clip(path), record.Step{Field: name}); {
 			case written[name] != nil || c.isNull[member.String()]:
 				result[name] = c.withUncompared(fields[name], from[name], written[name], schema.member(name), member)
 			case schema.isStruct():

@@ -18,6 +18,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/kube/apitypes"
 	"github.com/hooktrail/hooktrail/internal/kube/schema"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
+	"github.com/hooktrail/hooktrail/internal/tfnames"
 )
 
 // Mapping relates one resource type to its kind.
@@ -65,9 +66,9 @@ func KindOf(resource string) runtimeschema.GroupVersionKind {
 	if base, suffix, found := strings.Cut(name, "_v2"); found && !strings.Contains(suffix, "_") || name == "horizontal_pod_autoscaler" {
 		name, version = base, "v2"
 	}
-	name = Squash(strings.TrimSuffix(name, "_v1"))
+	name = tfnames.Squash(strings.TrimSuffix(name, "_v1"))
 	for kind := range apitypes.Kinds() {
-		if kind.Version == version && Squash(kind.Kind) == name {
+		if kind.Version == version && tfnames.Squash(kind.Kind) == name {
 			return kind
 		}
 	}
@@ -77,7 +78,7 @@ func KindOf(resource string) runtimeschema.GroupVersionKind {
 func (n *node) mapChildren(block *wire.Block, goType reflect.Type) {
 	n.children = map[string]*node{}
 	fields := apitypes.Fields(goType)
-	fieldNames := FieldsNamed(maps.Keys(fields))
+	fieldNames := tfnames.FieldsNamed(maps.Keys(fields))
 	for name, attribute := range block.Attributes {
 		if !attribute.Settable || isProvidersOwn(goType, name) {
 			continue
@@ -85,7 +86,7 @@ func (n *node) mapChildren(block *wire.Block, goType reflect.Type) {
 		field := fieldNames.Of(name)
 		child := &node{field: field, ctyType: attribute.Type, computed: attribute.Computed}
 		switch {
-		case name == InlinedBlock && attribute.Nested != nil:
+		case name == tfnames.InlinedBlock && attribute.Nested != nil:
 			child.mapChildren(attribute.Nested, goType)
 		case field == "" || !child.fit(attribute, fields[field].Type):
 			n.unmapped = append(n.unmapped, name)

@@ -1,6 +1,7 @@
 package requirements
 
 import (
+	"fmt"
 	"testing"
 	"testing/fstest"
 
@@ -9,11 +10,11 @@ import (
 
 func TestAnAddressFollowsItsMoves(t *testing.T) {
 	module := func(moves ...string) Module {
-		var text string
+		var text []byte
 		for i := 0; i < len(moves); i += 2 {
-			text += "moved {\n from = " + moves[i] + "\n to = " + moves[i+1] + "\n}\n"
+			text = fmt.Appendf(text, "moved {\n from = %s\n to = %s\n}\n", moves[i], moves[i+1])
 		}
-		return ReadModule(fstest.MapFS{"main.tf": {Data: []byte(text)}}, false)
+		return ReadModule(fstest.MapFS{"main.tf": {Data: text}}, false)
 	}
 	moved := Moved{
 		"":     module("t.a", "t.b", "t.b", "t.c", "t.one", `t.one["x"]`, "t.list[0]", "t.first", "module.old", "module.shop", "t.in", "module.shop[1].t.web"),

@@ -1,4 +1,5 @@
-package typed
+// Package tfnames relates the names of the Kubernetes provider's attributes to those of the API's fields.
+package tfnames
 
 import (
 	"cmp"
