@@ -36,7 +36,7 @@ type Field struct {
 	Optional bool
 }
 
-var fieldCache sync.Map
+var fieldCache, encodingCache sync.Map
 
 // Fields returns a struct's fields by their JSON names, inlined ones included.
 // Callers must not change the map.
@@ -73,7 +73,12 @@ func IsBytes(of reflect.Type) bool { return of == reflect.TypeFor[[]byte]() }
 
 // HasOwnEncoding reports whether the type, such as a quantity, writes its own JSON.
 func HasOwnEncoding(of reflect.Type) bool {
-	return reflect.PointerTo(of).Implements(reflect.TypeFor[json.Marshaler]())
+	has, isKnown := encodingCache.Load(of)
+	if !isKnown {
+		has = reflect.PointerTo(of).Implements(reflect.TypeFor[json.Marshaler]())
+		encodingCache.Store(of, has)
+	}
+	return has == true
 }
 
 // IsScalar reports whether values of the type are no JSON objects or lists that

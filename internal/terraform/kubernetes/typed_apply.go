@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/zclconf/go-cty/cty"
@@ -63,7 +64,8 @@ func (h typedHandler) apply(c *call) error {
 		known, wanted := cty.UnknownAsNull(planned), planned
 		e := h.explain(resource, known, w.live)
 		// Only the plan of a creation tells which attributes and blocks are left to the cluster. References get their live values.
-		if !prior.IsNull() && len(e.All.Changes) > 0 {
+		mayBeComputed := func(c *jsondiff.Change) bool { return c.Path[0].Field != "metadata" || h.Computed(c.Path.FieldNames()) }
+		if !prior.IsNull() && slices.ContainsFunc(e.All.Changes, mayBeComputed) {
 			if creation, err := h.planCreation(c, config); err == nil {
 				wanted = creation
 			}

@@ -12,7 +12,7 @@ import (
 
 // Planned is what a prediction has decided. An apply in the same process may carry it out without asking admission again.
 type Planned struct {
-	live, intent, target, predicted map[string]any
+	live, applied, intent, target, predicted map[string]any
 	// group is the same for the updates that the same webhooks act on: those of one kind in one namespace, with injections in the same places.
 	group string
 }
@@ -26,7 +26,7 @@ func (d *draft) planned(chosen choice) *Planned {
 	for _, c := range d.injected.Changes {
 		group = append(group, c.ID)
 	}
-	return &Planned{d.explanation.Live, d.intent.Object, chosen.target, chosen.predicted, strings.Join(group, "\n")}
+	return &Planned{d.explanation.Live, d.explanation.Resource.Applied, d.intent.Object, chosen.target, chosen.predicted, strings.Join(group, "\n")}
 }
 
 // Confirmations remembers for which groups of updates admission has just answered as it did in the plan.

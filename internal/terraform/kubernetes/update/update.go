@@ -136,6 +136,10 @@ const attempts = 20
 // Send makes the update. It returns the stored object and the resource's new
 // memory. After an error the old memory still holds, unless that error is [ErrForgotten].
 func (u Update) Send(ctx context.Context, cluster Cluster) (map[string]any, injection.Memory, error) {
+	if u.Planned != nil && u.Applied != nil {
+		// The plan started from the same state.
+		u.Applied = func() (map[string]any, error) { return u.Planned.applied, nil }
+	}
 	var decision Decision
 	for attempt := 1; ; attempt++ {
 		var err error
