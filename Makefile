@@ -51,6 +51,9 @@ demo: tools build ## Show a false diff and its cure on a throwaway cluster
 	@go build -o bin/ ./e2e/demo
 	@HOOKTRAIL_BINARY='$(BINARY)' bin/demo
 
+# The compiler, Terraform and the providers are short-lived, and spend much of their time collecting garbage.
+test test-unit test-race test-e2e test-all-scenarios: export GOGC := 400
+
 .PHONY: test
 test: test-tools test-unit test-race test-e2e ## Run the unit and end-to-end tests
 

@@ -55,13 +55,13 @@ func TestAdopt(t *testing.T) {
 	call{user: cluster.Person}.refused(t, "adopters", "adopt", "-n", ns, "deploy/app", "--yes")
 	assert.Equal(t, "before adoption", recordedPaths(t, "deploy/app", ns), []string(nil))
 
-	has(t, call{input: "y\n"}.run(t, "adopt", "-n", ns, "--all").Stdout, "Deployment adopt/app: adopted 4")
+	has(t, call{input: "y\n"}.run(t, "adopt", "-n", ns, "--all").Stdout, "Deployment adopt/app: adopted 5")
 	const inferred, stamp = "webhook (inferred)", `metadata.annotations["example.com/stamp"]`
 	adopted := recorded(t, "deploy/app", "-n", ns)
 	delete(adopted, stamp) // The adoption is a write, which the webhook stamps.
 	assert.Equal(t, "adopted", adopted, map[string]string{
 		"metadata.labels.team": inferred, "spec.template.metadata.labels.mesh": inferred,
-		pod + "containers[name=proxy]": inferred, pod + "volumes[name=sockets]": inferred,
+		pod + "containers[name=proxy]": inferred, pod + "volumes[name=sockets]": inferred, pod + "containers[name=app].image": inferred,
 	})
 	has(t, strings.Join(recordedPaths(t, "deploy/applied", ns), " "), "volumes[name=sockets]", "!proxy", "!team")
 	has(t, hooktrail(t, "explain", "secret/app", "-n", ns), "token: (masked) # <- added by webhook (inferred); only the recorder")

@@ -17,10 +17,10 @@ func TestMain(m *testing.M) {
 // The comparisons that only read Go benchmarks are left out, since they would link two more test programs.
 func TestSmallRunMeasuresEachRow(t *testing.T) {
 	var rows []row
-	names, wantRows := []string{"writes", "load", "typed", "manifests", "one-provider"}, 15
+	names, wantRows := []string{"writes", "typed", "manifests"}, 11
 	// Each of these starts a cluster, and they share most of their code with those above.
 	if os.Getenv("HOOKTRAIL_ALL_SCENARIOS") != "" {
-		names, wantRows = append(names, "applies", "first-plans", "growth", "helm", "package", "aliases"), 26
+		names, wantRows = append(names, "load", "one-provider", "applies", "first-plans", "growth", "helm", "package", "aliases"), 26
 	}
 	if err := run(t.Context(), names, small, func(r row) { rows = append(rows, r) }); err != nil {
 		t.Fatal(err)

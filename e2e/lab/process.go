@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -33,7 +34,8 @@ func (c *Cluster) Spawn(env []string, program string, args ...string) (*Process,
 	}
 	defer log.Close()
 	cmd := exec.CommandContext(context.Background(), tethered, args...)
-	cmd.Dir, cmd.Env = c.Dir, append(c.Deployer.Environ(), env...)
+	// A test may measure the memory of this process, so it does not inherit the Makefile's GOGC.
+	cmd.Dir, cmd.Env = c.Dir, slices.Concat(c.Deployer.Environ(), []string{"GOGC="}, env)
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
 		return nil, err

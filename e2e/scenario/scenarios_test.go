@@ -17,11 +17,11 @@ import (
 var all = flag.Bool("all", os.Getenv("HOOKTRAIL_ALL_SCENARIOS") != "",
 	"play every scenario with both programs and both providers")
 
-// isInQuickRun keeps `make test` near a quarter of an hour. It takes the families that guard a promise against one known
-// fault each, and a quarter of the rest, whose files vary a few paths. The choice depends on the name alone.
+// isInQuickRun keeps `make test` short. It takes the families that guard a promise against one known
+// fault each, and an eighth of the rest, whose files vary a few paths. The choice depends on the name alone.
 func isInQuickRun(name string) bool {
 	family, _, _ := strings.Cut(name, "-")
-	return slices.Contains([]string{"exact", "helm", "parity", "review"}, family) || crc32.ChecksumIEEE([]byte(name))%4 == 0
+	return slices.Contains([]string{"exact", "helm", "parity", "review"}, family) || crc32.ChecksumIEEE([]byte(name))%8 == 0
 }
 
 // A combination plays the scenarios in its sample, or those of [isInQuickRun] if it has none.

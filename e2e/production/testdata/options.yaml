@@ -20,7 +20,7 @@ webhook:
     - {operations: [CREATE, UPDATE], apiGroups: [apps], apiVersions: [v1], resources: [deployments, deployments/status]}
   annotations: {example.com/inject: "true"}
   clientCAConfigMap: callers
-certificate: {source: secret, secretName: "123"}
+certificate: {source: secret, secretName: "123", injected: true}
 keys: {secretName: keys}
 signing: {secretName: "456", certificate: a certificate, readers: [auditors]}
 metrics:

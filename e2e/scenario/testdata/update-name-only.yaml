@@ -26,7 +26,7 @@ steps:
   - {apply: ok, v: 2}
   - {live: {/data/tier: gold, /data/region: west}}
   - {plan: empty}
-  - {webhook: 0, edits: [{set: /data/tier, value: default}]}
+  - {webhook: 0, edits: [{default: /data/tier, value: default}]}
   - {apply: ok, env: {HOOKTRAIL_READMIT: "1"}, shows: region}
   - {live: {/data/tier: gold, /data/region: null}}
   - {object: configmap/untouched, live: {/data/tier: default, /data/region: null}}

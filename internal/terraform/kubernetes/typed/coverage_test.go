@@ -43,7 +43,7 @@ func TestMappingAgainstOpenAPI(t *testing.T) {
 	api := openAPIOf(t, lab.StartForTest(t, lab.Options{}))
 	checkout, err := lab.Checkout()
 	assert.NoError(t, err)
-	manual, err := os.ReadFile(filepath.Join(checkout, "docs", "troubleshooting.md"))
+	manual, err := os.ReadFile(filepath.Join(checkout, "internal", "terraform", "README.md"))
 	assert.NoError(t, err)
 	for _, provider := range []lab.Provider{lab.Provider3, lab.Provider2} {
 		schemas := schemasOf(t, provider)
