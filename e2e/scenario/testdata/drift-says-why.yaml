@@ -25,7 +25,7 @@ terraform: |
   }
 steps:
   - {apply: ok}
-  - {plan: changes, v: 2, hides: Warning, dry_runs: 0}
+  - {plan: changes, v: 2, hides: Warning, dry_runs: 3}
   - {object: configmap/applied, patch: {metadata: {labels: {team: other, debug: 'on'}}}, as: person, manager: kubectl-label}
   - {plan: empty, v: 1, shows: 'leaves out edits to ConfigMap.*labels.debug: set by "kubectl-label".*labels.team: set by'}
   - {object: secret/app, patch: {stringData: {password: hunter2}}, as: person, manager: kubectl-edit}

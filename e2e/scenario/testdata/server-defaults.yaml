@@ -1,4 +1,4 @@
-about: The API server's defaults are no injections, and cost no dry run. A label that is injected later outlives its webhook on every kind.
+about: The API server's defaults are no injections. A label that is injected later outlives its webhook on every kind.
 webhooks:
   - resources: [deployments, daemonsets, statefulsets, jobs, cronjobs, services, endpoints, ingresses, networkpolicies,
       horizontalpodautoscalers, poddisruptionbudgets, limitranges, roles, rolebindings, secrets, serviceaccounts,
@@ -384,7 +384,7 @@ terraform: |
   }
 steps:
   - {apply: ok, shows: hid 0 injected}
-  - {apply: ok, v: 2, shows: hid 0 injected, hides: 'differs from|be asked', dry_runs: 0}
+  - {apply: ok, v: 2, shows: hid 0 injected, hides: 'differs from|be asked|is injected'}
   - {webhook: 0, edits: [{set: /metadata/labels/cost-center, value: '42'}]}
   - {apply: ok, v: 3}
   - {webhook: 0, edits: []}

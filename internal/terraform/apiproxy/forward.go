@@ -17,6 +17,10 @@ var silent = log.New(io.Discard, "", 0)
 
 // forward passes a request on to the cluster and streams the answer back, unless watches want it whole.
 func (p *Proxy) forward(w http.ResponseWriter, in *http.Request, body []byte, watches []*Watch) {
+	readers := make([]func([]byte), len(watches))
+	for i, watch := range watches {
+		readers[i] = watch.reader()
+	}
 	proxy := httputil.ReverseProxy{
 		Transport: following{p.http},
 		ErrorLog:  silent,
@@ -47,8 +51,8 @@ func (p *Proxy) forward(w http.ResponseWriter, in *http.Request, body []byte, wa
 			if err != nil {
 				return err
 			}
-			for _, watch := range watches {
-				watch.keep(object)
+			for _, read := range readers {
+				read(object)
 			}
 			response.Body = io.NopCloser(bytes.NewReader(object))
 			return nil

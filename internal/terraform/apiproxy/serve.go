@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,7 +35,7 @@ func (p *Proxy) serve(w http.ResponseWriter, in *http.Request) {
 		if !subresource && !r.Query.Has("watch") {
 			watches = p.watchesOf(ref)
 		}
-		// With several watches, the last answer may be to another resource, from before this one's write.
+		// With several watches, it is not known which resource asks.
 		if len(watches) == 1 {
 			if object := watches[0].repeat(); object != nil {
 				w.Header().Set("Content-Type", runtime.ContentTypeJSON)
@@ -45,9 +46,8 @@ func (p *Proxy) serve(w http.ResponseWriter, in *http.Request) {
 		p.forward(w, in, body, watches)
 		return
 	}
-	for _, watch := range p.watchesOf(ref) {
-		watch.fresh.Store(nil)
-	}
+	p.countWrite(r.Ref)
+	w = countingWriter{w, sync.OnceFunc(func() { p.countWrite(r.Ref) })}
 	if r.Method != http.MethodDelete && !subresource && !r.Query.Has("dryRun") {
 		if object, handled, err := p.intercept(in.Context(), r); handled {
 			switch {
@@ -67,6 +67,20 @@ func (p *Proxy) serve(w http.ResponseWriter, in *http.Request) {
 	}
 	p.forward(w, in, body, nil)
 }
+
+// countingWriter counts the end of a write before the provider can hear of it.
+type countingWriter struct {
+	http.ResponseWriter
+	count func()
+}
+
+func (w countingWriter) WriteHeader(code int) {
+	w.count()
+	w.ResponseWriter.WriteHeader(code)
+}
+
+// Unwrap lets the reverse proxy flush and upgrade the connection.
+func (w countingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 // refuseOnPanic has the provider report a panic, which the HTTP server would only log. Its value could hold a secret.
 func refuseOnPanic(w http.ResponseWriter) {

@@ -12,8 +12,17 @@ type Watch struct {
 	proxy *Proxy
 	ref   Ref
 	last  atomic.Pointer[[]byte]
-	// fresh is when the last answer came, unless it has been repeated or a write has followed it.
-	fresh atomic.Pointer[time.Time]
+	// writes counts the starts and the ends of writes to the object.
+	writes atomic.Int64
+	// repeatable is the last answer, until it has been repeated.
+	repeatable atomic.Pointer[reading]
+}
+
+// reading is the answer to a GET that was sent when a watch had counted this many writes.
+type reading struct {
+	body   []byte
+	at     time.Time
+	writes int64
 }
 
 // Watch makes the provider's GETs of that object (no subresource) ask for JSON, and keeps
@@ -38,18 +47,29 @@ func (w *Watch) Last() map[string]any {
 // repeatWindow is longer than the time between two reads in one function, and shorter than the pause of a provider that waits.
 const repeatWindow = 50 * time.Millisecond
 
-func (w *Watch) keep(body []byte) {
-	w.last.Store(&body)
-	w.fresh.Store(new(time.Now()))
+// reader is called before a GET is sent, and returns the function that takes its answer.
+func (w *Watch) reader() func(body []byte) {
+	writes := w.writes.Load()
+	return func(body []byte) {
+		w.last.Store(&body)
+		w.repeatable.Store(&reading{body, time.Now(), writes})
+	}
 }
 
-// repeat returns the last answer once more if it has only just come, or else nil. Most typed resources
-// get their object to see whether it exists, and get it again at once to read it.
+// repeat returns the last answer once more if it has only just come, or else nil. Most typed resources get their object to see
+// whether it exists, and get it again at once to read it. An answer that a write may have overtaken is never repeated.
 func (w *Watch) repeat() []byte {
-	if at := w.fresh.Swap(nil); at == nil || time.Since(*at) > repeatWindow {
-		return nil
+	if r := w.repeatable.Swap(nil); r != nil && r.writes == w.writes.Load() && time.Since(r.at) < repeatWindow {
+		return r.body
 	}
-	return *w.last.Load()
+	return nil
+}
+
+// countWrite is called at the start and at the end of a write.
+func (p *Proxy) countWrite(ref Ref) {
+	for _, w := range p.watchesOf(ref) {
+		w.writes.Add(1)
+	}
 }
 
 // Close ends the watch. Last keeps working.
