@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"crypto/ed25519"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -48,11 +49,16 @@ func deployment(b *testing.B, containers, variables int) string {
 func BenchmarkHooks(b *testing.B) {
 	const inject = `[{"op":"add","path":"/metadata/labels","value":{"mesh":"on"}},` +
 		`{"op":"add","path":"/spec/template/spec/containers/0","value":{"name":"proxy","image":"proxy:1","args":["run"]}}]`
+	public, private, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		b.Fatal(err)
+	}
 	for _, size := range []struct {
 		name                  string
 		containers, variables int
 	}{{"10KB", 3, 20}, {"100KB", 30, 20}, {"1MB", 300, 20}, {"list=700", 1, 700}, {"list=7000", 1, 7000}} {
 		r := newReplica(b, testKey)
+		r.signer.current.Store(&signingKeys{private, []ed25519.PublicKey{public}})
 		create := terraformWrite(deployment(b, size.containers, size.variables))
 		create.resource = "deployments"
 		admitted := func(w write) write {
