@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
-	"sync"
 	"time"
 )
 
@@ -20,7 +18,7 @@ type Result struct {
 	Command        string
 	ExitCode       int
 	Stdout, Stderr string
-	// Output is both streams, in the order in which they arrived.
+	// Output is Stdout followed by Stderr. Two pipes are read in no fixed order, so mixing them could split a line.
 	Output string
 }
 
@@ -45,26 +43,14 @@ func command(ctx context.Context, user *User, program string, args ...string) *e
 // Run runs a command to its end and collects its output. An exit status other than 0 is a result, not an error.
 func Run(cmd *exec.Cmd) (Result, error) {
 	var stdout, stderr bytes.Buffer
-	var both sharedBuffer
-	cmd.Stdout, cmd.Stderr = io.MultiWriter(&stdout, &both), io.MultiWriter(&stderr, &both)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	result := Result{
 		Command: cmd.String(), ExitCode: cmd.ProcessState.ExitCode(),
-		Stdout: stdout.String(), Stderr: stderr.String(), Output: both.buffer.String(),
+		Stdout: stdout.String(), Stderr: stderr.String(), Output: stdout.String() + stderr.String(),
 	}
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return result, fmt.Errorf("%s: %w\n%s", cmd, err, result.Output)
 	}
 	return result, nil
-}
-
-type sharedBuffer struct {
-	mu     sync.Mutex
-	buffer bytes.Buffer
-}
-
-func (b *sharedBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buffer.Write(p)
 }
