@@ -15,7 +15,7 @@ import (
 	"github.com/hooktrail/hooktrail/internal/terraform/install"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/partial"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
-	"github.com/hooktrail/hooktrail/internal/terraform/run/requirements"
+	"github.com/hooktrail/hooktrail/internal/terraform/run/configuration"
 	"github.com/hooktrail/hooktrail/internal/terraform/summary"
 )
 
@@ -28,7 +28,7 @@ func resolveAddress(ctx context.Context, client *cluster.Client, address string)
 	if err != nil {
 		return cluster.Ref{}, err
 	}
-	instances, moved := summary.Instances(state), requirements.Moves(".")
+	instances, moved := summary.Instances(state), configuration.Read(".", true)
 	i := slices.IndexFunc(instances, func(in summary.Instance) bool { return in.Address == address || moved.Follow(in.Address) == address })
 	switch {
 	case i < 0:

@@ -17,9 +17,9 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/terraform/install"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin"
+	"github.com/hooktrail/hooktrail/internal/terraform/run/configuration"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/planfile"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/process"
-	"github.com/hooktrail/hooktrail/internal/terraform/run/requirements"
 	"github.com/hooktrail/hooktrail/internal/terraform/summary"
 )
 
@@ -114,7 +114,7 @@ func (p *relayProcess) start(ctx context.Context) error {
 	}
 	// A saved plan has its own copy of the configuration, which was checked when the plan was made.
 	if upstream.Running == nil && p.line.savedPlan() == nil && p.line.touchesResources() {
-		if err = requirements.Check(p.locked, p.isOpenTofu()); err != nil {
+		if err = configuration.Read(".", p.isOpenTofu()).Check(p.locked); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/hooktrail/hooktrail/internal/terraform/install"
-	"github.com/hooktrail/hooktrail/internal/terraform/run/requirements"
+	"github.com/hooktrail/hooktrail/internal/terraform/run/configuration"
 	"github.com/hooktrail/hooktrail/internal/terraform/summary"
 )
 
@@ -30,7 +30,7 @@ func reportToOuter(s summary.Summary) bool {
 func (r *run) report() error {
 	return r.findings().Add(summary.Summary{}, func(all summary.Summary) error {
 		if r.Summary != "" && len(all.Resources) > 0 {
-			all.NameResources(r.state(), requirements.Moves(r.line.dir).Follow)
+			all.NameResources(r.state(), configuration.Read(r.line.dir, true).Follow)
 		}
 		if reportToOuter(all) {
 			return nil

@@ -14,8 +14,8 @@ import (
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin/wire"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/child"
+	"github.com/hooktrail/hooktrail/internal/terraform/run/configuration"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/process"
-	"github.com/hooktrail/hooktrail/internal/terraform/run/requirements"
 	"github.com/hooktrail/hooktrail/internal/terraform/summary"
 )
 
@@ -81,7 +81,7 @@ func handOver(own summary.Summary, file summary.File, run string) error {
 		return nil
 	}
 	if file != "" && len(own.Resources) > 0 {
-		own.NameResources(localState("."), requirements.Moves(".").Follow)
+		own.NameResources(localState("."), configuration.Read(".", true).Follow)
 	}
 	if reportToOuter(own) || file == "" {
 		return nil

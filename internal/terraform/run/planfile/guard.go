@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hooktrail/hooktrail/internal/terraform/run/requirements"
+	"github.com/hooktrail/hooktrail/internal/terraform/run/configuration"
 )
 
 const (
@@ -57,20 +57,20 @@ func Guard(name, address string, isOpenTofu bool) error {
 	if err = errors.Join(err, createErr); err != nil {
 		return err
 	}
-	if err = errors.Join(json.NewEncoder(override).Encode(overrideFor(requirements.ReadModule(folder, isOpenTofu), address)), writer.Close()); err != nil {
+	if err = errors.Join(json.NewEncoder(override).Encode(overrideFor(configuration.ReadModule(folder, isOpenTofu), address)), writer.Close()); err != nil {
 		return err
 	}
 	return replaceFile(name, guarded.Bytes())
 }
 
 // overrideFor returns an override file that adds the guard to the module's own constraint on a provider.
-func overrideFor(root requirements.Module, address string) map[string]any {
+func overrideFor(root configuration.Module, address string) map[string]any {
 	localName := "hooktrail"
-	if requirements.Names(root.Source(path.Base(address)), address) {
+	if configuration.Names(root.Source(path.Base(address)), address) {
 		localName = path.Base(address)
 	}
 	for name := range root.Required {
-		if requirements.Names(root.Source(name), address) {
+		if configuration.Names(root.Source(name), address) {
 			localName = name
 		}
 	}

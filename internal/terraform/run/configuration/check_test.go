@@ -1,4 +1,4 @@
-package requirements_test
+package configuration_test
 
 import (
 	"os"
@@ -7,7 +7,7 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/assert"
 	"github.com/hooktrail/hooktrail/internal/terraform/install"
-	"github.com/hooktrail/hooktrail/internal/terraform/run/requirements"
+	"github.com/hooktrail/hooktrail/internal/terraform/run/configuration"
 )
 
 type files = map[string]string
@@ -49,7 +49,7 @@ func TestConstraintsAreFoundAsTerraformFindsThem(t *testing.T) {
 				assert.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
 				assert.NoError(t, os.WriteFile(path, []byte(content), 0o600))
 			}
-			err := requirements.Check(install.Provider{Address: "registry.terraform.io/hashicorp/kubernetes", Version: "3.1.0"}, test.isOpenTofu)
+			err := configuration.Read(".", test.isOpenTofu).Check(install.Provider{Address: "registry.terraform.io/hashicorp/kubernetes", Version: "3.1.0"})
 			if (err != nil) != test.isRefused {
 				t.Errorf("got %v", err)
 			}

@@ -1,4 +1,4 @@
-package requirements
+package configuration
 
 import (
 	"slices"
@@ -28,23 +28,21 @@ func stepsOf(address hcl.Expression) []string {
 	return steps
 }
 
+func stepsOfAddress(address string) []string {
+	expression, _ := hclsyntax.ParseExpression([]byte(address), "", hcl.InitialPos) // State has only valid addresses.
+	return stepsOf(expression)
+}
+
 func isKey(steps []string, i int) bool {
 	return 0 <= i && i < len(steps) && strings.HasPrefix(steps[i], "[")
 }
-
-// Moved holds a configuration's modules by their keys.
-type Moved map[string]Module
-
-// Moves reads the moved blocks of the configuration in a working directory.
-func Moves(dir string) Moved { return readModules(dir, true) }
 
 // longestChain ends a cycle of moves, which Terraform refuses.
 const longestChain = 100
 
 // Follow returns the address that a plan gives to a resource instance which state still has under an earlier one.
-func (modules Moved) Follow(address string) string {
-	expression, _ := hclsyntax.ParseExpression([]byte(address), "", hcl.InitialPos)
-	steps := stepsOf(expression)
+func (modules Modules) Follow(address string) string {
+	steps := stepsOfAddress(address)
 	for range longestChain {
 		next := modules.moveOnce(steps)
 		if next == nil {
@@ -62,7 +60,7 @@ func (modules Moved) Follow(address string) string {
 }
 
 // moveOnce tries the moves of each module on the way to the resource, and returns nil if none applies.
-func (modules Moved) moveOnce(steps []string) []string {
+func (modules Modules) moveOnce(steps []string) []string {
 	for key, start := "", 0; start < len(steps); {
 		rest := steps[start:]
 		for _, m := range modules[key].moves {

@@ -1,4 +1,4 @@
-package requirements
+package configuration
 
 import (
 	"fmt"
@@ -16,7 +16,7 @@ func TestAnAddressFollowsItsMoves(t *testing.T) {
 		}
 		return ReadModule(fstest.MapFS{"main.tf": {Data: text}}, false)
 	}
-	moved := Moved{
+	moved := Modules{
 		"":     module("t.a", "t.b", "t.b", "t.c", "t.one", `t.one["x"]`, "t.list[0]", "t.first", "module.old", "module.shop", "t.in", "module.shop[1].t.web"),
 		"shop": module("t.web", "t.front"),
 	}

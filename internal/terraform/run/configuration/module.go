@@ -1,4 +1,4 @@
-package requirements
+package configuration
 
 import (
 	"cmp"
