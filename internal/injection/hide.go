@@ -73,6 +73,27 @@ func (e Explanation) PlacesOf(changes []*jsondiff.Change) []Place {
 	return places
 }
 
+// IsAt reports whether a change is at one of the places.
+func IsAt(places []Place, c *jsondiff.Change) bool {
+	return slices.ContainsFunc(places, func(place Place) bool { return slices.Equal(place.Path, c.Path) })
+}
+
+// Without undoes the injections at some places in another version of the object. An addition goes with any value.
+// A rewrite or a removal is undone only if that version has it too.
+func (e Explanation) Without(places []Place, object map[string]any) map[string]any {
+	if len(places) == 0 {
+		return object
+	}
+	injections := e.All.Only(func(c *jsondiff.Change) bool { return IsAt(places, c) })
+	return injections.Edit(object, nil, func(c *jsondiff.Change, at jsondiff.Site) any {
+		isInjected := at.Value != nil && jsondiff.Covers(c.After, at.Value)
+		if c.Op == record.Added || isInjected || c.After == nil && at.Value == nil && !at.IsOrphaned {
+			return c.Before
+		}
+		return at.Value
+	})
+}
+
 // Evidence is how an injection is known.
 type Evidence int
 

@@ -48,6 +48,8 @@ type Delta struct {
 	// Changes are in the order of the fields' names.
 	Changes []*Change
 	root    *node
+	// isLeftOut holds the changes of root that [Delta.Only] has left out.
+	isLeftOut map[*Change]bool
 }
 
 // node mirrors the two objects where they differ. It has a change, or else children.

@@ -173,7 +173,7 @@ func (c *call) refreshed(n note, o *object) note {
 func (c *call) update(o *object, r injection.Resource, n note) update.Update {
 	mode := c.mode(n)
 	r.Explained = n.Explained
-	u := update.Update{Resource: r, NoDryRuns: mode.NoDryRuns, Readmit: mode.Readmit}
+	u := update.Update{Resource: r, Ignored: n.Ignored, NoDryRuns: mode.NoDryRuns, Readmit: mode.Readmit}
 	if c.method == wire.Apply && !c.filter.options.SavedPlan.isPlain() {
 		u.HiddenInPlan = n.Hidden
 	}

@@ -47,6 +47,8 @@ type Options struct {
 	Accept   bool
 	// GeneratesConfig is true if Terraform writes a configuration from the state of each resource that it imports.
 	GeneratesConfig bool
+	// IgnoreChanges, if set, returns the paths that ignore_changes lists for the resource that manages an object.
+	IgnoreChanges func(resourceType string, object record.Subject) []cty.Path
 	// FullRefresh has the provider read each object, also one that is known not to have changed.
 	FullRefresh bool
 }

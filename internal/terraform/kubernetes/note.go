@@ -18,6 +18,8 @@ type note struct {
 	Hidden []injection.Place `json:"hidden,omitempty"`
 	// Leftovers are those that it has. A plan goes by these, so that it comes out the same when Terraform repeats it to apply it.
 	Leftovers injection.Leftovers `json:"leftovers,omitzero"`
+	// Ignored are the injections that it has only because ignore_changes covers them. They are hidden again once that ends.
+	Ignored []injection.Place `json:"ignored,omitempty"`
 	// Mode is that of the last refresh, and so that of a saved plan.
 	Mode
 	// ReadOnly is true if the user of the last refresh could send no dry run, so that the plan shows what one would explain.

@@ -97,7 +97,11 @@ func (h partialHandler) read(c *call) error {
 }
 
 func (h partialHandler) hide(c *call, n *note, e injection.Explanation, state, sent cty.Value) cty.Value {
-	state, hidden := h.Hide(e, state, sent)
+	toHide, _ := splitIgnored(e.All, c.ignoreChanges(e), state, func(injections jsondiff.Delta) cty.Value {
+		visible, _ := h.Hide(e, injections, state, sent)
+		return visible
+	})
+	state, hidden := h.Hide(e, toHide, state, sent)
 	n.Memory, n.Hidden = e.Memory, e.PlacesOf(hidden)
 	c.hid(e, hidden)
 	return state

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/hooktrail/hooktrail/internal/injection"
+	"github.com/hooktrail/hooktrail/internal/jsondiff"
 	"github.com/hooktrail/hooktrail/internal/kube/ownership"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/settings"
 	"github.com/hooktrail/hooktrail/internal/terraform/kubernetes/typed"
@@ -85,9 +86,10 @@ func (h typedHandler) readWithoutProxy(c *call, n note) error {
 
 // hide takes the injections out of the state that the provider has returned, and keeps the note. An injection stays if
 // the wanted state has it too, be it Terraform's or left by a plain run, since only a plan can tell. So does one that a
-// plan has left for the cluster to compute. The first of the sources is the state that Terraform last had or planned.
+// plan has left for the cluster to compute, or that ignore_changes covers. The first of the sources is the state that Terraform last had or planned.
 func (h typedHandler) hide(c *call, n note, e injection.Explanation, wanted cty.Value, sources ...cty.Value) error {
-	n.Memory, n.Hidden, n.Leftovers = e.Memory, nil, injection.Leftovers{}
+	wasIgnored := n.Ignored
+	n.Memory, n.Hidden, n.Leftovers, n.Ignored = e.Memory, nil, injection.Leftovers{}, nil
 	if err := c.keepNote(n); err != nil || len(e.All.Changes)+len(e.Unresolved) == 0 {
 		return err
 	}
@@ -95,10 +97,15 @@ func (h typedHandler) hide(c *call, n note, e injection.Explanation, wanted cty.
 	if err != nil || state.IsNull() {
 		return err
 	}
-	shown := h.Object(state)
-	object, hidden := injection.Hide(e.All, shown, h.WithComputed(h.Object(wanted), shown), h.Object(sources[0]))
+	shown, known := h.Object(state), h.Object(sources[0])
+	own := e.Without(wasIgnored, h.WithComputed(h.Object(wanted), shown))
+	toHide, ignored := splitIgnored(e.All, c.ignoreChanges(e), state, func(injections jsondiff.Delta) cty.Value {
+		object, _ := injection.Hide(injections, shown, own, known)
+		return h.State(object, state, sources...)
+	})
+	object, hidden := injection.Hide(toHide, shown, own, known)
 	visible := h.State(object, state, sources...)
-	if n.Leftovers = e.LeftoversIn(object); !visible.RawEquals(state) {
+	if n.Leftovers, n.Ignored = e.LeftoversIn(object), e.PlacesOf(ignored); !visible.RawEquals(state) {
 		n.Hidden = e.PlacesOf(hidden)
 		c.hid(e, hidden)
 	}

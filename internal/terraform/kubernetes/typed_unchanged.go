@@ -1,7 +1,9 @@
 package kubernetes
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -15,7 +17,7 @@ import (
 // lastRefresh lets a typed resource's refresh be repeated without the provider. State shows an object through the
 // provider's code, so the two cannot be compared; but the same inputs give the same state again.
 type lastRefresh struct {
-	// Digest covers the object's version, its injections, the provider with its settings, and the state that came of them.
+	// Digest covers the object's version, its injections, the provider with its settings, ignore_changes, and the state that came of them.
 	Digest string `json:"digest"`
 }
 
@@ -26,8 +28,14 @@ func (c *call) refreshDigest(e injection.Explanation, state, identity []byte) st
 	if fingerprint == "" || object.GetResourceVersion() == "" || object.GetKind() == "ServiceAccount" {
 		return ""
 	}
+	var ignoreChanges []string
+	for _, path := range c.ignoreChanges(e) {
+		ignoreChanges = append(ignoreChanges, fmt.Sprintf("%#v", path))
+	}
+	slices.Sort(ignoreChanges)
 	return record.ExactSum([]any{
-		object.GetAPIVersion(), string(object.GetUID()), object.GetResourceVersion(), e.Bare, len(e.Unresolved), fingerprint, string(state), identity != nil,
+		object.GetAPIVersion(), string(object.GetUID()), object.GetResourceVersion(), e.Bare, len(e.Unresolved), fingerprint,
+		strings.Join(ignoreChanges, " "), string(state), identity != nil,
 	})
 }
 

@@ -32,9 +32,9 @@ type adapter struct {
 	accepted *accepted.File
 }
 
-// newAdapter returns the one for a provider that serves the Terraform with this command line, in its working directory.
-func (o Options) newAdapter(provider install.Type, line commandLine, inPackage bool) (*adapter, error) {
-	a := &adapter{}
+// newAdapter returns the one for a provider that serves this Terraform.
+func (o Options) newAdapter(provider install.Type, terraform *client, inPackage bool) (*adapter, error) {
+	a, line := &adapter{}, terraform.line
 	// A run lists the hidden fields itself, when Terraform has ended.
 	explain := inPackage && o.Explain && os.Getenv(findingsVariable) == ""
 	if provider == install.Helm {
@@ -54,7 +54,7 @@ func (o Options) newAdapter(provider install.Type, line commandLine, inPackage b
 		RepairTokenAccount:    !slices.Contains(o.Without, RepairTokenAccount),
 		Mode:                  kubernetes.Mode{NoDryRuns: o.NoDryRuns, Readmit: o.Readmit},
 		Accepted:              file, Accept: o.Accept, FullRefresh: o.FullRefresh, Explain: explain, InPackage: inPackage,
-		Applies:   !inPackage && line.subcommand == "apply",
+		Applies: !inPackage && line.subcommand == "apply", IgnoreChanges: terraform.ignoreChanges,
 		SavedPlan: line.savedPlan(), RefreshOnly: line.refreshOnly, NoRefresh: line.noRefresh, GeneratesConfig: line.generatesConfig,
 	}, &a.findings)
 	return a, nil

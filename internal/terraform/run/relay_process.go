@@ -17,7 +17,6 @@ import (
 
 	"github.com/hooktrail/hooktrail/internal/terraform/install"
 	"github.com/hooktrail/hooktrail/internal/terraform/plugin"
-	"github.com/hooktrail/hooktrail/internal/terraform/run/configuration"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/planfile"
 	"github.com/hooktrail/hooktrail/internal/terraform/run/process"
 	"github.com/hooktrail/hooktrail/internal/terraform/summary"
@@ -35,8 +34,9 @@ type relayJob struct {
 	Socket   string
 	// Findings is the file to which the relay reports when it stops.
 	Findings string
-	// Args are Terraform's, starting with the program's name.
-	Args []string
+	// Program and Args are Terraform's. Args starts with the program's name.
+	Program string
+	Args    []string
 }
 
 // startRelayProcess returns once the relay listens. Stop waits until it has reported its findings.
@@ -59,7 +59,7 @@ func startRelayProcess(job relayJob, terraform process.Process) (stop func(), er
 		_ = input.Close()
 		_ = cmd.Wait() // A relay prints its own complaints.
 	}
-	job.Args = terraform.Args
+	job.Program, job.Args = terraform.Program, terraform.Args
 	var refusal string
 	if err = json.NewEncoder(input).Encode(job); err == nil {
 		err = json.NewDecoder(output).Decode(&refusal)
@@ -112,14 +112,15 @@ func (p *relayProcess) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	terraform := newClient(p.Program, p.line, p.isOpenTofu())
 	// A saved plan has its own copy of the configuration, which was checked when the plan was made.
 	if upstream.Running == nil && p.line.savedPlan() == nil && p.line.touchesResources() {
-		if err = configuration.Read(".", p.isOpenTofu()).Check(p.locked); err != nil {
+		if err = terraform.modules().Check(p.locked); err != nil {
 			return err
 		}
 	}
 	p.earlierPlan, _ = os.Stat(p.line.out)
-	if p.adapter, err = options.newAdapter(install.TypeOf(p.Address), p.line, false); err != nil {
+	if p.adapter, err = options.newAdapter(install.TypeOf(p.Address), terraform, false); err != nil {
 		return err
 	}
 	upstream.Direct, upstream.Log, upstream.Crashes = install.TypeOf(p.Address) == install.Helm, providerLog(), os.Stderr

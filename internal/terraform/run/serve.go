@@ -46,10 +46,12 @@ func serve(program string, log io.Writer) error {
 	upstream.Direct, upstream.Log, upstream.Crashes = provider == install.Helm, log, log
 	var line commandLine
 	// The plugin protocol says nothing of the command. Where that cannot be read, the notes in state stand in for a saved plan.
-	if terraform, err := process.Inspect(os.Getppid()); err == nil {
-		line = readCommandLine(terraform.Args[1:])
+	parent, err := process.Inspect(os.Getppid())
+	if err == nil {
+		line = readCommandLine(parent.Args[1:])
 	}
-	adapter, err := options.newAdapter(provider, line, true)
+	isOpenTofu := strings.Contains(filepath.Base(parent.Program), "tofu") || strings.Contains(program, "registry.opentofu.org")
+	adapter, err := options.newAdapter(provider, newClient(parent.Program, line, isOpenTofu), true)
 	if err != nil {
 		return err
 	}

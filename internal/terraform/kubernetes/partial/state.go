@@ -52,9 +52,9 @@ func listOf(of cty.Type, blocks []cty.Value) cty.Value {
 	return cty.ListVal(blocks)
 }
 
-// Hide returns the state with the sent value for each key that only injections have changed. A partial
+// Hide returns the state with the sent value for each key that only these injections have changed. A partial
 // resource shows only its own keys, so there is nothing else to hide. It also returns the changes that it undid.
-func (t Type) Hide(e injection.Explanation, state, sent cty.Value) (cty.Value, []*jsondiff.Change) {
+func (t Type) Hide(e injection.Explanation, injections jsondiff.Delta, state, sent cty.Value) (cty.Value, []*jsondiff.Change) {
 	body := t.Body(sent)
 	inBody, inBare := record.NewLocator(body), record.NewLocator(e.Bare)
 	isAsSent := func(path record.Path) bool {
@@ -64,14 +64,14 @@ func (t Type) Hide(e injection.Explanation, state, sent cty.Value) (cty.Value, [
 	}
 	if t.Kind == "Node" {
 		taints := record.FieldPath("spec", "taints")
-		hidden := slices.DeleteFunc(slices.Clone(e.All.Changes), func(c *jsondiff.Change) bool { return !slices.Equal(c.Path, taints) })
+		hidden := slices.DeleteFunc(slices.Clone(injections.Changes), func(c *jsondiff.Change) bool { return !slices.Equal(c.Path, taints) })
 		if len(hidden) == 0 || !isAsSent(taints) {
 			return state, nil
 		}
 		return t.WithKeysOf(sent, state), hidden
 	}
 	byKey := map[string][]*jsondiff.Change{}
-	for _, c := range e.All.Changes {
+	for _, c := range injections.Changes {
 		for length := range len(c.Path) {
 			byKey[c.Path[:length+1].String()] = append(byKey[c.Path[:length+1].String()], c)
 		}

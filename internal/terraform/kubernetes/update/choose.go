@@ -42,7 +42,7 @@ func (d *draft) choose(ctx context.Context, admission dryrun.Admission, seeksNew
 		return d.toAsk(d.with(d.intent.Object, rest))
 	}}
 	for _, c := range d.candidates {
-		if !c.isOthers {
+		if !c.isFixed {
 			question.About = append(question.About, c.Change)
 		}
 	}
@@ -256,7 +256,7 @@ func (c *chooser) fallBack(refused choice, cause error) choice {
 	// A sidecar that is injected on creation may mount a volume that now has another name.
 	isRenewable := func(in candidate) bool {
 		_, isSent := refused.values[in.Change]
-		if !isSent || in.isOthers {
+		if !isSent || in.isFixed {
 			return false
 		}
 		created, _ := c.inquiry.Created()

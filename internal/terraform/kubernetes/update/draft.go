@@ -29,8 +29,8 @@ type candidate struct {
 	intended any
 	// isStranded is true for an addition whose surroundings the configuration has changed.
 	isStranded bool
-	// isOthers is true if another field manager owns it too, so that it is not admission's alone to decide on.
-	isOthers bool
+	// isFixed is true if it is not admission's to decide on, because another field manager owns it too or ignore_changes covers it.
+	isFixed bool
 }
 
 // kept returns the value to send if admission says nothing about the injection.
@@ -41,6 +41,8 @@ func (u Update) newDraft(e injection.Explanation) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Terraform has copied the ignored injections from state into its plan. That does not make them the configuration's.
+	intent.Object, intent.Sent = e.Without(u.Ignored, intent.Object), e.Without(u.Ignored, intent.Sent)
 	d := &draft{explanation: e, intent: intent, noDryRuns: u.NoDryRuns, readmit: u.Readmit}
 	var admitted map[string]any
 	d.bare, admitted = withEditedListsAsStored(e, intent.Object)
@@ -58,7 +60,8 @@ func (u Update) newDraft(e injection.Explanation) (*draft, error) {
 	}
 	for _, c := range d.injected.Changes {
 		at, isInIntent := sites[c]
-		if !isInIntent || !c.Fits(at.Value) && !c.IsAtomicList() || isNewlySet[c.Path.String()] {
+		isIgnored := injection.IsAt(u.Ignored, c)
+		if !isInIntent || !c.Fits(at.Value) && !c.IsAtomicList() || isNewlySet[c.Path.String()] && !isIgnored {
 			continue
 		}
 		// A webhook may have swapped a value for an addition, such as value for valueFrom, which then goes with that value.
@@ -67,7 +70,7 @@ func (u Update) newDraft(e injection.Explanation) (*draft, error) {
 			continue
 		}
 		isOthers := c.Op == record.Added && !c.IsAtomicList() && owners.At(c.Location).Others.OwnsItself()
-		d.candidates = append(d.candidates, candidate{c, at.Value, isStranded, isOthers})
+		d.candidates = append(d.candidates, candidate{c, at.Value, isStranded, isOthers || isIgnored})
 	}
 	return d, nil
 }

@@ -35,6 +35,8 @@ type Update struct {
 	Applied func() (map[string]any, error)
 	// HiddenInPlan are the injections that the plan did not show.
 	HiddenInPlan []injection.Place
+	// Ignored are the injections that state has only because ignore_changes covers them. They are kept, unasked.
+	Ignored []injection.Place
 	// NoDryRuns keeps every injection, unasked.
 	NoDryRuns bool
 	// Readmit also adds, renews or removes injections, so that the object has what a new one would get.

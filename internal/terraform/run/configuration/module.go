@@ -14,7 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 )
 
-// Module is what the files of one module say about providers.
+// Module is what the files of one module say beyond what a provider is told.
 type Module struct {
 	// Required holds the entries of required_providers by their local names.
 	Required map[string]Requirement
@@ -23,6 +23,8 @@ type Module struct {
 	// calls names the module blocks.
 	calls []string
 	moves []move
+	// resources holds the resource blocks by type and name.
+	resources map[string]map[string]resourceBlock
 }
 
 // Requirement is an entry of required_providers. Either field may be empty.
@@ -33,7 +35,7 @@ type providerBlock struct{ localName, alias string }
 // ReadModule reads the files in the root of a folder. Only OpenTofu reads those that end in .tofu.
 // What cannot be read or parsed is passed over, because Terraform refuses such a module itself.
 func ReadModule(folder fs.FS, isOpenTofu bool) Module {
-	m := Module{Required: map[string]Requirement{}, blockVersions: map[providerBlock]string{}}
+	m := Module{Required: map[string]Requirement{}, blockVersions: map[providerBlock]string{}, resources: map[string]map[string]resourceBlock{}}
 	for _, name := range configurationFiles(folder, isOpenTofu) {
 		text, _ := fs.ReadFile(folder, name)
 		var file *hcl.File
@@ -89,6 +91,11 @@ func (m *Module) add(file hcl.Body) {
 	for _, module := range blocks(file, "module", "name") {
 		m.calls = append(m.calls, module.Labels[0])
 	}
+	for _, resource := range blocks(file, "resource", "type", "name") {
+		if strings.HasPrefix(resource.Labels[0], "kubernetes_") {
+			m.addResource(resource)
+		}
+	}
 	for _, moved := range blocks(file, "moved") {
 		if ends, _ := moved.Body.JustAttributes(); ends["from"] != nil && ends["to"] != nil {
 			m.moves = append(m.moves, move{from: stepsOf(ends["from"].Expr), to: stepsOf(ends["to"].Expr)})
@@ -119,17 +126,21 @@ func blocks(body hcl.Body, blockType string, labelNames ...string) hcl.Blocks {
 	return content.Blocks
 }
 
-func argument(body hcl.Body, name string) string {
+func argument(body hcl.Body, name string) string { return literal(expressionOf(body, name)) }
+
+// expressionOf returns the expression of an argument, which is null if that is not set.
+func expressionOf(body hcl.Body, name string) hcl.Expression {
 	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
 	if attribute := content.Attributes[name]; attribute != nil {
-		return literal(attribute.Expr)
+		return attribute.Expr
 	}
-	return ""
+	return hcl.StaticExpr(cty.NullVal(cty.DynamicPseudoType), hcl.Range{})
 }
 
 // literal returns the text of a constant, or "" for any other expression.
 func literal(expression hcl.Expression) string {
-	value, _ := expression.Value(nil)
+	// Without a context, a template in a JSON file would be taken for its text.
+	value, _ := expression.Value(&hcl.EvalContext{})
 	text, err := convert.Convert(value, cty.String)
 	if err != nil || text.IsNull() || !text.IsKnown() {
 		return ""

@@ -10,6 +10,8 @@ import (
 
 // Process is a running program.
 type Process struct {
+	// Program is the path of the executable file.
+	Program string
 	// Args starts with the program's name.
 	Args []string
 	// Env is the environment that the program was started with.

@@ -26,7 +26,7 @@ func Inspect(pid int) (Process, error) {
 		return Process{}, errors.New("the system withholds its arguments")
 	}
 	count := int(binary.NativeEndian.Uint32(answer))
-	_, afterPath, _ := strings.Cut(string(answer[countSize:]), "\x00")
+	program, afterPath, _ := strings.Cut(string(answer[countSize:]), "\x00")
 	texts := strings.Split(strings.TrimLeft(afterPath, "\x00"), "\x00")
 	if len(texts) <= count || texts[count] == "" {
 		return Process{}, errors.New("the system withholds its environment")
@@ -36,7 +36,7 @@ func Inspect(pid int) (Process, error) {
 		env = env[:end]
 	}
 	dir, err := workingDirectory(pid)
-	return Process{Args: args, Env: env, Dir: dir}, err
+	return Process{Program: program, Args: args, Env: env, Dir: dir}, err
 }
 
 // workingDirectory makes the call behind proc_pidinfo(3), which Go cannot link to without cgo.

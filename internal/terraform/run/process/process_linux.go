@@ -32,7 +32,8 @@ func Inspect(pid int) (Process, error) {
 	args, argsErr := readStrings(filepath.Join(folder, "cmdline"))
 	env, envErr := readStrings(filepath.Join(folder, "environ"))
 	dir, dirErr := os.Readlink(filepath.Join(folder, "cwd"))
-	return Process{Args: args, Env: env, Dir: dir}, errors.Join(argsErr, envErr, dirErr)
+	program, _ := os.Readlink(filepath.Join(folder, "exe")) // Whatever keeps this from being read does so for the directory too.
+	return Process{Program: program, Args: args, Env: env, Dir: dir}, errors.Join(argsErr, envErr, dirErr)
 }
 
 // readStrings reads a file of strings that each end in a zero byte.

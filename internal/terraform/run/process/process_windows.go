@@ -50,6 +50,7 @@ func Inspect(pid int) (Process, error) {
 	parameters := m.word(peb + unsafe.Offsetof(windows.PEB{}.ProcessParameters))
 	var layout windows.RTL_USER_PROCESS_PARAMETERS
 	dir := m.unicodeString(parameters + unsafe.Offsetof(layout.CurrentDirectory))
+	program := m.unicodeString(parameters + unsafe.Offsetof(layout.ImagePathName))
 	commandLine := m.unicodeString(parameters + unsafe.Offsetof(layout.CommandLine))
 	block := m.text(m.word(parameters+unsafe.Offsetof(layout.Environment)), m.word(parameters+unsafe.Offsetof(layout.EnvironmentSize)))
 	if m.err != nil {
@@ -57,7 +58,7 @@ func Inspect(pid int) (Process, error) {
 	}
 	variables, _, _ := strings.Cut(block, "\x00\x00")
 	args, err := windows.DecomposeCommandLine(commandLine)
-	return Process{Args: args, Env: strings.Split(variables, "\x00"), Dir: dir}, err
+	return Process{Program: program, Args: args, Env: strings.Split(variables, "\x00"), Dir: dir}, err
 }
 
 const wordSize = unsafe.Sizeof(uintptr(0))
