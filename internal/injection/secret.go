@@ -92,6 +92,15 @@ func (e Explanation) unmasked(p Pair, content map[string]any) (sent, stored map[
 	return sent, stored
 }
 
+// ReplacedSecretsIn returns the rewrites and removals of a Secret's values whose earlier values a visible object lacks.
+// The memory has only digests of those, so once state has lost one, only a plan can find it, in the configuration.
+func (e Explanation) ReplacedSecretsIn(visible map[string]any) jsondiff.Delta {
+	subject := record.SubjectOf(e.Live)
+	return e.All.Only(func(c *jsondiff.Change) bool {
+		return subject.IsSecret() && c.Op != record.Added && !jsondiff.Equal(jsondiff.At(visible, c.Path), c.Before)
+	})
+}
+
 // Sighting shows a Secret's value changing while its entry in the record, which has no digest, stays the same.
 type Sighting struct {
 	Seal string `json:"seal"`

@@ -48,8 +48,6 @@ type Delta struct {
 	// Changes are in the order of the fields' names.
 	Changes []*Change
 	root    *node
-	// isLeftOut holds the changes of root that [Delta.Only] has left out.
-	isLeftOut map[*Change]bool
 }
 
 // node mirrors the two objects where they differ. It has a change, or else children.
@@ -70,6 +68,30 @@ func Diff(s schema.Schema, before, after map[string]any) Delta {
 	var d differ
 	root := d.object(place{schema: s, isSent: true}, before, after)
 	return Delta{Changes: d.changes, root: root}
+}
+
+// Only returns the delta of the selected changes. It leaves alone all that lies around the others.
+func (d Delta) Only(selected func(*Change) bool) Delta {
+	changes := slices.DeleteFunc(slices.Clone(d.Changes), func(c *Change) bool { return !selected(c) })
+	return Delta{Changes: changes, root: d.root.only(selected)}
+}
+
+func (n *node) only(selected func(*Change) bool) *node {
+	if n == nil || n.change != nil && !selected(n.change) {
+		return nil
+	}
+	rest := *n
+	rest.children, rest.names = map[string]*node{}, nil
+	for _, name := range n.names {
+		rest.add(name, n.children[name].only(selected))
+	}
+	if n.order != nil && !selected(n.order) {
+		rest.order = nil
+	}
+	if rest.change == nil && rest.order == nil && len(rest.names) == 0 {
+		return nil
+	}
+	return &rest
 }
 
 type differ struct{ changes []*Change }

@@ -51,6 +51,22 @@ func TestDiffGoesByTheSchemasKeys(t *testing.T) {
 	}
 }
 
+func TestOnlyLeavesTheOtherChangesAlone(t *testing.T) {
+	delta := jsondiff.Diff(container, parse(t, `env: [{name: a}, {name: b}]`), parse(t, `env: [{name: c}, {name: b}, {name: a}], m: {k: v}, new: {k: v}`))
+	// A typed resource's object has an empty block in place of one that holds only false.
+	target := parse(t, `env: [{name: c}, {name: b}, {name: a}], m: {k: v}, new: {}`)
+	for path, want := range map[string]string{
+		"env":         `env: [{name: c}, {name: a}, {name: b}], m: {k: v}, new: {}`,
+		"env[name=c]": `env: [{name: b}, {name: a}], m: {k: v}, new: {}`,
+		"m.k":         `env: [{name: c}, {name: b}, {name: a}], new: {}`,
+		"nothing":     `env: [{name: c}, {name: b}, {name: a}], m: {k: v}, new: {}`,
+	} {
+		only := delta.Only(func(c *jsondiff.Change) bool { return c.Path.String() == path })
+		undone := only.Edit(target, nil, func(c *jsondiff.Change, _ jsondiff.Site) any { return c.Before })
+		assert.Equal(t, path, text(undone), text(parse(t, want)))
+	}
+}
+
 func TestApplyToAThirdVersion(t *testing.T) {
 	for name, c := range map[string]struct{ before, after, target, want string }{
 		"an addition stays in front":      {`args: [a]`, `args: [i, a]`, `args: [b, a]`, `args: [i, b, a]`},

@@ -19,25 +19,9 @@ type Site struct {
 // the changes within an element that the target lacks. A container that came with the changes goes
 // when it is left empty, unless the object beside has it too.
 func (d Delta) Edit(target, beside map[string]any, edit func(*Change, Site) any) map[string]any {
-	result, _ := editor(func(c *Change, at Site) any {
-		if d.isLeftOut[c] {
-			return at.Value
-		}
-		return edit(c, at)
-	}).value(d.root, Site{Value: target, Beside: beside}).(map[string]any)
+	at := Site{Value: target, Beside: beside}
+	result, _ := editor(edit).value(d.root, at).(map[string]any)
 	return result
-}
-
-// Only returns a delta that edits only the places of the selected changes.
-func (d Delta) Only(selected func(*Change) bool) Delta {
-	only := Delta{root: d.root, isLeftOut: map[*Change]bool{}}
-	maps.Copy(only.isLeftOut, d.isLeftOut)
-	for _, c := range d.Changes {
-		if only.isLeftOut[c] = !selected(c); !only.isLeftOut[c] {
-			only.Changes = append(only.Changes, c)
-		}
-	}
-	return only
 }
 
 // Sites returns the place of each change that [Delta.Edit] would visit.

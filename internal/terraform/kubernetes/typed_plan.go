@@ -94,9 +94,11 @@ func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
 			_, keeps := inPlanned.Locate(addition)
 			return has != nil && !jsondiff.Equal(has, keeps)
 		})
-		visible, asked := injection.Hide(e.Asked, visible, wanted, planned)
-		if withTakenOver := e.WithTakenOver(visible, wanted); len(asked) > 0 || !jsondiff.Equal(withTakenOver, visible) {
-			p.hid(e, asked)
+		visible, hidden := injection.Hide(e.Asked, visible, wanted, planned)
+		visible, replaced := injection.Hide(e.ReplacedSecretsIn(visible), visible, wanted, planned)
+		hidden = append(hidden, replaced...)
+		if withTakenOver := e.WithTakenOver(visible, wanted); len(hidden) > 0 || !jsondiff.Equal(withTakenOver, visible) {
+			p.hid(e, hidden)
 			if t, err = h.replan(p, plain, visible, withTakenOver); err != nil {
 				return t, err
 			}
