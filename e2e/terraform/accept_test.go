@@ -55,7 +55,17 @@ func TestAnOldEstate(t *testing.T) {
 	})
 
 	t.Run("a generated configuration", func(t *testing.T) {
-		s := newSiteIn(t, c, lab.WorkspaceOptions{Config: "import {\n to = kubernetes_config_map_v1.app\n id = \"${var.ns}/app\"\n}\nprovider \"kubernetes\" {}"})
+		s := newSiteIn(t, c, lab.WorkspaceOptions{Config: `
+provider "kubernetes" {}
+import {
+  to = kubernetes_config_map_v1.app
+  id = "${var.ns}/app"
+}
+resource "kubernetes_config_map_v1" "ignoring" {
+  count = 0
+  metadata { name = var.ns }
+  lifecycle { ignore_changes = all }
+}`})
 		s.kubectl(c.Person, "create", "configmap", "app", "--from-literal=mode=safe")
 		s.kubectl(c.Person, "label", "configmap/app", "team=web")
 		shows(t, s.plan(hasChanges, "-generate-config-out=generated.tf").Output, "1 to import, 0 to add, 0 to change")

@@ -86,8 +86,9 @@ func (e Explanation) Without(places []Place, object map[string]any) map[string]a
 	}
 	injections := e.All.Only(func(c *jsondiff.Change) bool { return IsAt(places, c) })
 	return injections.Edit(object, nil, func(c *jsondiff.Change, at jsondiff.Site) any {
-		isInjected := at.Value != nil && jsondiff.Covers(c.After, at.Value)
-		if c.Op == record.Added || isInjected || c.After == nil && at.Value == nil && !at.IsOrphaned {
+		isRewritten := at.Value != nil && jsondiff.Covers(c.After, at.Value)
+		isRemoved := at.Value == nil && c.After == nil && !at.IsOrphaned
+		if c.Op == record.Added || isRewritten || isRemoved {
 			return c.Before
 		}
 		return at.Value

@@ -37,6 +37,17 @@ func splitIgnored(all jsondiff.Delta, paths []cty.Path, state cty.Value, without
 	return all.Only(func(c *jsondiff.Change) bool { return !slices.Contains(ignored, c) }), ignored
 }
 
+// confirmedIgnored returns the places at which a plan's configuration has the value from state, as ignore_changes makes it.
+// A refresh may have gone by another block's list, and that must not keep this block's own change from the cluster.
+func confirmedIgnored(places []injection.Place, prior, configured map[string]any) []injection.Place {
+	inPrior, inConfigured := record.NewLocator(prior), record.NewLocator(configured)
+	return slices.DeleteFunc(slices.Clone(places), func(place injection.Place) bool {
+		_, was := inPrior.Locate(place.Path)
+		_, is := inConfigured.Locate(place.Path)
+		return !jsondiff.Equal(was, is)
+	})
+}
+
 // differsOnlyUnder reports whether two values at a path differ only under the ignored paths. As in
 // Terraform, a path can cover a key that only one map has, but not an element that only one list has.
 //

@@ -70,7 +70,7 @@ func (h typedHandler) apply(c *call) error {
 				wanted = creation
 			}
 		}
-		return h.hide(c, note{Ignored: n.Ignored}, e, wanted, known, typed.WithoutCarried(c.schema, known, config), config)
+		return h.hide(c, note{Ignored: n.Ignored}, e, c.ignoreChanges(e), wanted, known, typed.WithoutCarried(c.schema, known, config), config)
 	case c.errors() != "" && !prior.IsNull():
 		// The provider returns the planned values, and Terraform would take them for applied.
 		c.response = c.response.With(wire.ApplyNewState, c.request.Get(wire.ApplyPriorState))

@@ -70,8 +70,9 @@ func (h typedHandler) revise(p *planning, plain typedPlan) (typedPlan, error) {
 	if !plain.isChanged() && !mayBeDue {
 		return plain, nil
 	}
-	wanted, planned := h.Object(plain.config), h.Object(plain.planned)
-	visible, leftovers := p.next.Leftovers.Hide(h.Schema, h.Object(plain.prior), wanted, planned)
+	prior, wanted, planned := h.Object(plain.prior), h.Object(plain.config), h.Object(plain.planned)
+	p.next.Ignored = confirmedIgnored(p.next.Ignored, prior, wanted)
+	visible, leftovers := p.next.Leftovers.Hide(h.Schema, prior, wanted, planned)
 	t, err := h.replan(p, plain, visible, visible)
 	if err != nil {
 		return t, err

@@ -59,11 +59,13 @@ func (h typedHandler) read(c *call) error {
 	}
 	c.leaveRefresh(o, refresh{live, func() map[string]any { return h.Object(prior) }})
 	e := h.explain(resource, prior, live)
+	ignoreChanges := c.ignoreChanges(e)
 	if isImport := typed.Text(typed.Metadata(prior, "uid")) == ""; isImport && c.filter.options.GeneratesConfig {
-		e = c.explainImport(o, e)
+		// Such a resource has no block yet, so any list would be another's.
+		e, ignoreChanges = c.explainImport(o, e), nil
 	}
 	c.warnOfRecord(e)
-	if err = h.hide(c, c.refreshed(n, o), e, prior, prior); err != nil {
+	if err = h.hide(c, c.refreshed(n, o), e, ignoreChanges, prior, prior); err != nil {
 		return err
 	}
 	if err = c.noteRefresh(e); err != nil {
@@ -87,7 +89,7 @@ func (h typedHandler) readWithoutProxy(c *call, n note) error {
 // hide takes the injections out of the state that the provider has returned, and keeps the note. An injection stays if
 // the wanted state has it too, be it Terraform's or left by a plain run, since only a plan can tell. So does one that a
 // plan has left for the cluster to compute, or that ignore_changes covers. The first of the sources is the state that Terraform last had or planned.
-func (h typedHandler) hide(c *call, n note, e injection.Explanation, wanted cty.Value, sources ...cty.Value) error {
+func (h typedHandler) hide(c *call, n note, e injection.Explanation, ignoreChanges []cty.Path, wanted cty.Value, sources ...cty.Value) error {
 	wasIgnored := n.Ignored
 	n.Memory, n.Hidden, n.Leftovers, n.Ignored = e.Memory, nil, injection.Leftovers{}, nil
 	if err := c.keepNote(n); err != nil || len(e.All.Changes)+len(e.Unresolved) == 0 {
@@ -99,7 +101,7 @@ func (h typedHandler) hide(c *call, n note, e injection.Explanation, wanted cty.
 	}
 	shown, known := h.Object(state), h.Object(sources[0])
 	own := e.Without(wasIgnored, h.WithComputed(h.Object(wanted), shown))
-	toHide, ignored := splitIgnored(e.All, c.ignoreChanges(e), state, func(injections jsondiff.Delta) cty.Value {
+	toHide, ignored := splitIgnored(e.All, ignoreChanges, state, func(injections jsondiff.Delta) cty.Value {
 		object, _ := injection.Hide(injections, shown, own, known)
 		return h.State(object, state, sources...)
 	})
