@@ -219,10 +219,17 @@ func TestAProviderCrashIsTerraformsUsualError(t *testing.T) {
 	shows(t, run.output.String(), "Plugin did not respond")
 }
 
+// untilInterrupted keeps Terraform at work. Without it, Terraform may report the dead relay and end before the signal comes.
+const untilInterrupted = `
+resource "terraform_data" "waiting" {
+  provisioner "local-exec" { command = "exec sleep 120" }
+}
+`
+
 func TestAKilledRelayLetsTerraformSave(t *testing.T) {
 	for name, interruptFirst := range map[string]bool{"working": false, "stopping": true} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t, lab.WorkspaceOptions{Config: `resource "terraform_data" "first" {}` +
+			s := newSite(t, lab.WorkspaceOptions{Config: `resource "terraform_data" "first" {}` + untilInterrupted +
 				strings.Replace(configMap, "{\n", "{\n  depends_on = [terraform_data.first]\n", 1)})
 			run := s.session("apply", "-auto-approve")
 			run.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
