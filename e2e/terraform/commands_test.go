@@ -71,9 +71,8 @@ func TestDirectoriesModulesAndCaches(t *testing.T) {
 		t.Errorf("init did not go through untouched:\n%s", result.Output)
 	}
 	// The lock file as Git checks it out on Windows.
-	lock, err := os.ReadFile(filepath.Join(s.Dir, "my stack", ".terraform.lock.hcl"))
-	assert.NoError(t, err)
-	assert.NoError(t, s.WriteFile("my stack/.terraform.lock.hcl", "\ufeff"+strings.ReplaceAll(string(lock), "\n", "\r\n")))
+	lock := s.read("my stack/.terraform.lock.hcl")
+	assert.NoError(t, s.WriteFile("my stack/.terraform.lock.hcl", "\ufeff"+strings.ReplaceAll(lock, "\n", "\r\n")))
 	s.expect(s.Wrapped, succeeds, "-chdir=my stack", "apply", "-auto-approve")
 	shows(t, s.expect(s.Wrapped, succeeds, "-chdir=my stack", "plan", "-detailed-exitcode").Stderr, "hid 1 injected field on 1 object")
 }

@@ -2,8 +2,6 @@ package terraform_test
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -44,10 +42,8 @@ func TestASummaryHasTheDriftOfReleases(t *testing.T) {
 
 	plan := s.expect(s.Hooktrail, succeeds, "run", "--explain", "--summary=summary.json", "--", s.Program, "plan", "-detailed-exitcode")
 	shows(t, plan.Stderr, `ConfigMap \S+/b: metadata.labels.ready: added by a controller`)
-	text, err := os.ReadFile(filepath.Join(s.Dir, "summary.json"))
-	assert.NoError(t, err)
 	var got summary.Summary
-	assert.NoError(t, json.Unmarshal(text, &got))
+	assert.NoError(t, json.Unmarshal([]byte(s.read("summary.json")), &got))
 	var lines []string
 	for _, r := range got.Resources {
 		for _, d := range r.Drift {

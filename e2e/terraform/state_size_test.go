@@ -1,8 +1,6 @@
 package terraform_test
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -66,7 +64,7 @@ func TestStateStaysWithinTwiceItsPlainSize(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t, lab.WorkspaceOptions{Config: config})
 			s.expect(s.Plain, succeeds, "apply", "-auto-approve")
-			plain := s.stateSize()
+			plain := len(s.read("terraform.tfstate"))
 			s.expect(s.Plain, succeeds, "destroy", "-auto-approve")
 
 			assert.NoError(t, s.cluster.AddWebhook(t.Context(), lab.Webhook{
@@ -75,7 +73,7 @@ func TestStateStaysWithinTwiceItsPlainSize(t *testing.T) {
 			for _, version := range []string{"1", "2", "3"} {
 				s.apply("-var=v=" + version)
 				s.live("deployment/app", ".spec.template.spec.containers[*].name", "app proxy")
-				wrapped := s.stateSize()
+				wrapped := len(s.read("terraform.tfstate"))
 				t.Logf("apply %s: the state has %d bytes, and the plain one had %d", version, wrapped, plain)
 				if wrapped > 2*plain {
 					t.Errorf("after apply %s, the state is more than twice its plain size", version)
@@ -83,13 +81,6 @@ func TestStateStaysWithinTwiceItsPlainSize(t *testing.T) {
 			}
 		})
 	}
-}
-
-func (s *site) stateSize() int64 {
-	s.t.Helper()
-	info, err := os.Stat(filepath.Join(s.Dir, "terraform.tfstate"))
-	assert.NoError(s.t, err)
-	return info.Size()
 }
 
 // joinMesh gives a Deployment what a service mesh would: a sidecar, an init container, a volume, a label and an annotation.

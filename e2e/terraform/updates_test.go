@@ -3,8 +3,6 @@ package terraform_test
 import (
 	"encoding/base64"
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -70,9 +68,7 @@ resource "kubernetes_secret_v1" "app" {
 	var state struct {
 		Resources []struct{ Instances []struct{ Private []byte } }
 	}
-	text, err := os.ReadFile(filepath.Join(s.Dir, "terraform.tfstate"))
-	assert.NoError(t, err)
-	assert.NoError(t, json.Unmarshal(text, &state))
+	assert.NoError(t, json.Unmarshal([]byte(s.read("terraform.tfstate")), &state))
 	private := string(state.Resources[0].Instances[0].Private)
 	shows(t, private, `"ca":"present"`)
 	decoded, _ := base64.StdEncoding.DecodeString("fromHook")
